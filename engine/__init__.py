@@ -1,0 +1,1 @@
+"""Skewlens without its dashboard."""

@@ -1,0 +1,34 @@
+"""The one way in which numba kernels are declared."""
+
+import zlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(**options: Any) -> Callable[[Function], Function]:
+    """Compile a function to cached, serial code that releases the GIL, so that threads can share the work.
+
+    numba names a cache file after the function, and stores references to modules inside it. The engine
+    imports as `engine` or `skewlens.engine`, so each name needs its own file. numba also misses edits to
+    a kernel that is called from another file, so the name covers every kernel file in the folder.
+    """
+
+    def declare(function: Function) -> Function:
+        package = function.__module__.partition(".")[0]
+        sources = _kernel_sources_checksum(Path(function.__code__.co_filename).parent)
+        function.__qualname__ += f"_{package}_{sources:x}"
+        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+
+    return declare
+
+
+@cache
+def _kernel_sources_checksum(folder: Path) -> int:
+    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
+    return zlib.crc32(b"".join(source for source in sources if b"@kernel" in source))

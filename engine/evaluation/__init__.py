@@ -1,0 +1,1 @@
+"""Counts, curves, threshold rules, intervals and comparisons, from labels and scores alone."""

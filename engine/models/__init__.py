@@ -1,0 +1,1 @@
+"""The estimators, their parameter specs and the registry."""

@@ -1,0 +1,31 @@
+"""Every model that the dashboard and the command line offer."""
+
+from functools import cache
+from importlib import import_module
+
+from ..errors import InputError
+from ..wording import listing
+from .base import ModelSpec
+
+# Key: where its spec is. A model's module is imported when the model is first asked for.
+_ENTRIES = {
+    "tree": ("trees", "TREE"),
+    "forest": ("trees", "FOREST"),
+    "mars": ("mars", "MARS"),
+    "prim": ("prim", "PRIM"),
+    "hme": ("hme", "HME"),
+    "mlp": ("mlp", "MLP"),
+    "logistic": ("yardsticks", "LINEAR"),
+    "boosting": ("yardsticks", "BOOSTING"),
+}
+MODEL_KEYS = tuple(_ENTRIES)
+
+
+@cache
+def model_spec(key: str) -> ModelSpec:
+    if key not in _ENTRIES:
+        raise InputError(
+            f"There is no model called {key!r}: choose from {listing(MODEL_KEYS, 'or', most=20)}."
+        )
+    module, name = _ENTRIES[key]
+    return getattr(import_module(f".{module}", __package__), name)

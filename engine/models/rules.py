@@ -1,0 +1,121 @@
+"""Conditions on columns, in the user's own units, as words, as SQL and as a row filter."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..storable import storable
+from ..types import Bools, Floats
+from ..wording import exact, listing, number
+from .schema import Schema
+
+
+@storable
+@dataclass(frozen=True)
+class Condition:
+    """`low` < number <= `high`, or a category among `codes`; a missing cell passes when `missing` is set."""
+
+    feature: int
+    low: float = -math.inf
+    high: float = math.inf
+    codes: tuple[int, ...] | None = None
+    missing: bool = False
+
+    def holds(self, X: Floats) -> Bools:
+        column = X[:, self.feature]
+        inside = (
+            (column > self.low) & (column <= self.high) if self.codes is None else np.isin(column, self.codes)
+        )
+        return inside | np.isnan(column) if self.missing else inside
+
+    def intersect(self, other: "Condition") -> "Condition":
+        codes = None if self.codes is None else tuple(sorted(set(self.codes) & set(other.codes or ())))
+        low, high = max(self.low, other.low), min(self.high, other.high)
+        return Condition(self.feature, low, high, codes, self.missing and other.missing)
+
+    def text(self, schema: Schema, *, say_missing: bool = True, most_levels: int = 6) -> str:
+        """'age > 30', 'job is student or retired'. Clear `say_missing` for a column that has no gaps."""
+        name = schema.features[self.feature].name
+        if self._only_missing:
+            return f"{name} is missing"
+        if self.codes is None:
+            words = self._range(name, number(self.low, 15), number(self.high, 15))
+        else:
+            words = self._levels(name, schema.features[self.feature].levels or (), most_levels)
+        if words is None:
+            return f"{name} is {'anything' if self.missing else 'not missing'}"
+        return f"{words} (or missing)" if self.missing and say_missing else words
+
+    def sql(self, schema: Schema) -> str:
+        """A standard SQL test that is true for exactly the rows for which `holds` is, unseen values included."""
+        feature = schema.features[self.feature]
+        column = sql_name(feature.name)
+        if self.codes is None:
+            limits = ((">", self.low), ("<=", self.high))
+            tests = [
+                f"{column} {sign} {exact(limit)}"
+                for sign, limit in limits
+                if limit not in (-math.inf, math.inf)
+            ]
+            known = "1 = 0" if self._only_missing else " AND ".join(tests) or f"{column} IS NOT NULL"
+        else:
+            named = feature.named_levels
+            unseen_pass = len(named) in self.codes if feature.pooled else self.missing
+            listed = [
+                _sql_text(level) for code, level in enumerate(named) if (code in self.codes) != unseen_pass
+            ]
+            if listed:
+                known = f"{column} {'NOT IN' if unseen_pass else 'IN'} ({', '.join(listed)})"
+            else:
+                known = f"{column} IS NOT NULL" if unseen_pass else "1 = 0"
+        return f"({known} OR {column} IS NULL)" if self.missing else known
+
+    @property
+    def _only_missing(self) -> bool:
+        return self.low >= self.high if self.codes is None else not self.codes
+
+    def _range(self, name: str, low: str, high: str) -> str | None:
+        if math.isfinite(self.low):
+            return f"{low} < {name} ≤ {high}" if math.isfinite(self.high) else f"{name} > {low}"
+        return f"{name} ≤ {high}" if math.isfinite(self.high) else None
+
+    def _levels(self, name: str, levels: Sequence[str], most: int) -> str | None:
+        inside = [levels[code] for code in self.codes or ()]
+        outside = [level for level in levels if level not in inside]
+        if not outside:
+            return None
+        if len(inside) > max(len(outside), 2):
+            return f"{name} is not {listing(outside, 'or', most)}"
+        return f"{name} is {listing(inside, 'or', most)}"
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Rows that meet all the conditions get `value`. In a list of rules, the first that applies decides."""
+
+    conditions: tuple[Condition, ...]
+    value: float
+
+    def holds(self, X: Floats) -> Bools:
+        inside = np.ones(len(X), dtype=bool)
+        for condition in self.conditions:
+            inside &= condition.holds(X)
+        return inside
+
+
+def merge(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
+    """One condition per column, in order of first mention."""
+    merged: dict[int, Condition] = {}
+    for condition in conditions:
+        merged[condition.feature] = merged.get(condition.feature, condition).intersect(condition)
+    return tuple(merged.values())
+
+
+def sql_name(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _sql_text(value: str) -> str:
+    return "'" + value.replace("'", "''") + "'"

@@ -1,0 +1,1 @@
+"""Analyses on disk, as arrays and JSON."""

@@ -1,0 +1,1 @@
+"""Sampling, calibration, tuning, and the jobs that fit a plan."""

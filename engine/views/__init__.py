@@ -1,0 +1,1 @@
+"""Figures as pure functions, the explorer, and the report."""

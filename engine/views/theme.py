@@ -1,0 +1,67 @@
+"""Colours, layout and escaping shared by every figure. They suit both the light and the dark theme."""
+
+import html
+from typing import Any
+
+import plotly.graph_objects as go
+
+from ..wording import shorten
+
+# Told apart with any common colour blindness, as far as twelve colours can be.
+MODEL_COLOURS = (
+    "#0072B2",
+    "#009E73",
+    "#D55E00",
+    "#CC79A7",
+    "#E69F00",
+    "#56B4E9",
+    "#8a8a8a",
+    "#7a5fd0",
+    "#999933",
+    "#aa3377",
+    "#44AA99",
+    "#a6611a",
+)
+POSITIVE = "#D55E00"
+NEGATIVE = "#4f8fc0"
+GUIDE = "#8a919c"
+SCORE_SCALE = ((0.0, "#eef3f8"), (0.5, "#f3b47c"), (1.0, "#b84400"))
+
+PLOTLY_CONFIG = {
+    "displaylogo": False,
+    "showSendToCloud": False,
+    "responsive": True,
+    "modeBarButtonsToRemove": ["lasso2d", "select2d", "autoScale2d"],
+}
+
+
+def inert(text: object, most: int | None = None) -> str:
+    """The user's text as Plotly must be given it to show it as typed, shortened to `most` characters."""
+    shown = str(text) if most is None else shorten(str(text), most)
+    return html.escape(shown, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def new_figure(x_title: str = "", y_title: str = "", height: int = 360, **layout: Any) -> go.Figure:
+    """An empty figure in the house style. Titles are escaped here; headings belong to the page."""
+    figure = go.Figure(
+        layout={
+            "template": {"layout": {"colorway": MODEL_COLOURS}},
+            "height": height,
+            "margin": {"l": 10, "r": 16, "t": 16, "b": 10},
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
+            "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+            "xaxis": _axis(x_title),
+            "yaxis": _axis(y_title),
+        }
+    )
+    return figure.update_layout(**layout) if layout else figure
+
+
+def _axis(title: str) -> dict[str, Any]:
+    return {
+        "title": {"text": inert(title, 60)},
+        "automargin": True,
+        "zeroline": False,
+        "gridcolor": "rgba(128,128,128,0.18)",
+    }

@@ -1,0 +1,61 @@
+"""Numbers and lists as people read them."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+
+def number(value: float, digits: int = 4) -> str:
+    """About `digits` significant digits with thousands marks; the whole part is never rounded away."""
+    if not math.isfinite(value):
+        return "undefined"
+    if value == 0:
+        return "0"
+    magnitude = math.floor(math.log10(abs(value)))
+    if not -7 < magnitude < 15:
+        return f"{value:.{digits}g}"
+    text = f"{value:,.{max(digits - 1 - magnitude, 0)}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def exact(value: float) -> str:
+    """The shortest plain decimal that reads back as this very number."""
+    return np.format_float_positional(value + 0.0, trim="-")
+
+
+def percent(share: float) -> str:
+    """One decimal, and more where a small share would otherwise read as 0% or a large one as 100%."""
+    if not math.isfinite(share):
+        return "undefined"
+    gap = min(abs(share), abs(1 - share)) * 100
+    decimals = 1 if gap == 0 or gap >= 0.1 else min(-math.floor(math.log10(gap)), 6)
+    return f"{share * 100:.{decimals}f}".removesuffix(".0") + "%"
+
+
+def count(amount: int, noun: str, plural: str | None = None) -> str:
+    """'1 row', '1,200 rows'."""
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def listing(items: Sequence[str], joiner: str = "and", most: int = 6) -> str:
+    """'a, b and c', ending in 'and 4 more' past `most` items."""
+    shown = [*items[: most - 1], f"{len(items) - most + 1:,} more"] if len(items) > most else list(items)
+    return f"{', '.join(shown[:-1])} {joiner} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def shorten(text: str, most: int = 32) -> str:
+    """Cut a long name in the middle, since names in one table often share their start or their end."""
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[-((most - 1) // 2) :]}"
+
+
+def short_decimal_between(low: float, high: float) -> float:
+    """The number with the fewest digits strictly between two others, or `low` where no float lies between."""
+    middle = low / 2 + high / 2
+    if low < middle < high:
+        first = -math.floor(math.log10(max(abs(low), abs(high)))) - 1
+        for decimals in range(first, first + 19):
+            rounded = round(float(middle), decimals) + 0.0
+            if low < rounded < high:
+                return rounded
+    return float(low)

@@ -1,0 +1,1 @@
+"""Sections of pages, each drawn by one function."""
