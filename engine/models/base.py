@@ -93,9 +93,7 @@ class Model(BaseEstimator, ABC):
             )
         self.schema_ = Schema.learn(frame)
         matrix = self.schema_.encode(frame)
-        self._fit(
-            TrainingRows(matrix, encoded, weight, self.schema_, splitter, sampler, monitor or Monitor())
-        )
+        self._fit(TrainingRows(matrix, encoded, weight, self.schema_, splitter, sampler, monitor or Monitor()))
         return self
 
     def encode(self, X: Features) -> Floats:

@@ -24,8 +24,6 @@ MODEL_KEYS = tuple(_ENTRIES)
 @cache
 def model_spec(key: str) -> ModelSpec:
     if key not in _ENTRIES:
-        raise InputError(
-            f"There is no model called {key!r}: choose from {listing(MODEL_KEYS, 'or', most=20)}."
-        )
+        raise InputError(f"There is no model called {key!r}: choose from {listing(MODEL_KEYS, 'or', most=20)}.")
     module, name = _ENTRIES[key]
     return getattr(import_module(f".{module}", __package__), name)

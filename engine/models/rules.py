@@ -25,9 +25,7 @@ class Condition:
 
     def holds(self, X: Floats) -> Bools:
         column = X[:, self.feature]
-        inside = (
-            (column > self.low) & (column <= self.high) if self.codes is None else np.isin(column, self.codes)
-        )
+        inside = (column > self.low) & (column <= self.high) if self.codes is None else np.isin(column, self.codes)
         return inside | np.isnan(column) if self.missing else inside
 
     def intersect(self, other: "Condition") -> "Condition":
@@ -54,18 +52,12 @@ class Condition:
         column = sql_name(feature.name)
         if self.codes is None:
             limits = ((">", self.low), ("<=", self.high))
-            tests = [
-                f"{column} {sign} {exact(limit)}"
-                for sign, limit in limits
-                if limit not in (-math.inf, math.inf)
-            ]
+            tests = [f"{column} {sign} {exact(limit)}" for sign, limit in limits if limit not in (-math.inf, math.inf)]
             known = "1 = 0" if self._only_missing else " AND ".join(tests) or f"{column} IS NOT NULL"
         else:
             named = feature.named_levels
             unseen_pass = len(named) in self.codes if feature.pooled else self.missing
-            listed = [
-                _sql_text(level) for code, level in enumerate(named) if (code in self.codes) != unseen_pass
-            ]
+            listed = [_sql_text(level) for code, level in enumerate(named) if (code in self.codes) != unseen_pass]
             if listed:
                 known = f"{column} {'NOT IN' if unseen_pass else 'IN'} ({', '.join(listed)})"
             else:

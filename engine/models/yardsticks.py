@@ -44,11 +44,7 @@ class _Linear(Model):
             mean = np.average(sample.y, weights=sample.weight)
             self.coef_, self.intercept_ = np.zeros(0), float(logit(mean) if rows.is_classification else mean)
             return
-        solver = (
-            LogisticRegression(C=1 / self.alpha, max_iter=1000)
-            if rows.is_classification
-            else Ridge(self.alpha)
-        )
+        solver = LogisticRegression(C=1 / self.alpha, max_iter=1000) if rows.is_classification else Ridge(self.alpha)
         solver.fit(inputs, sample.y, sample_weight=sample.weight)
         self.coef_, self.intercept_ = solver.coef_.ravel(), float(np.ravel(solver.intercept_)[0])
 
@@ -72,7 +68,7 @@ class LinearRegressor(_Linear, Regressor):
 
 class _Boosting(Model):
     parameters = (
-        Number("max_iter", "Most rounds", "Each round adds one small tree.", low=1, high=10_000, whole=True),
+        Number("rounds", "Most rounds", "Each round adds one small tree.", low=1, high=10_000, whole=True),
         Number(
             "learning_rate",
             "Learning rate",
@@ -116,14 +112,14 @@ class _Boosting(Model):
 
     def __init__(
         self,
-        max_iter: int = 200,
+        rounds: int = 200,
         learning_rate: float = 0.1,
         max_leaf_nodes: int = 15,
         min_samples_leaf: int = 20,
         l2_regularization: float = 1.0,
         random_state: Any = None,
     ) -> None:
-        self.max_iter = max_iter
+        self.rounds = rounds
         self.learning_rate = learning_rate
         self.max_leaf_nodes = max_leaf_nodes
         self.min_samples_leaf = min_samples_leaf
@@ -136,8 +132,10 @@ class _Boosting(Model):
         # A column that is empty in the fitted rows cannot be binned.
         self.empty_ = np.isnan(fit.X).all(axis=0)
         booster = HistGradientBoostingClassifier if rows.is_classification else HistGradientBoostingRegressor
+        settings = self.get_params() | {"random_state": rows.seed}
         self.booster_ = booster(
-            **self.get_params() | {"random_state": rows.seed},
+            max_iter=settings.pop("rounds"),
+            **settings,
             categorical_features=[feature.is_category for feature in rows.schema.features],
             early_stopping=bool(can_stop),
         )
