@@ -1,0 +1,25 @@
+"""The largest table that is read. Anything larger is refused before it can exhaust memory."""
+
+from ..errors import InputError
+
+MOST_BYTES = 2 * 1024**3
+MOST_ROWS = 20_000_000
+MOST_COLUMNS = 10_000
+MOST_CELLS = 1_000_000_000
+
+
+def check_bytes(size: int, name: str) -> None:
+    if size > MOST_BYTES:
+        raise InputError(
+            f"{name} holds more than the {MOST_BYTES / 1024**3:g} GB that can be read. Use a sample of its rows."
+        )
+
+
+def check_shape(rows: int, columns: int, name: str) -> None:
+    for amount, most, noun in (
+        (columns, MOST_COLUMNS, "columns"),
+        (rows, MOST_ROWS, "rows"),
+        (rows * columns, MOST_CELLS, "cells"),
+    ):
+        if amount > most:
+            raise InputError(f"{name} has {amount:,} {noun}, and at most {most:,} can be read. Use a part of it.")

@@ -1,0 +1,49 @@
+"""A file as the user gave it, with their choices about how to read it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from ..errors import InputError
+from ..storable import storable
+from .limits import check_bytes
+
+Kind = Literal["number", "category", "date", "text"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
+
+@storable
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. None, or a column absent from `kinds`, means 'work it out from the file'.
+
+    `sheet` names a workbook's sheet, or one file in a zip archive. `header_row` counts from 1, and 0 says
+    that the columns have no names. `decimal` is '.' or ','. `kinds` pairs column names with their kinds.
+    """
+
+    encoding: str | None = None
+    sheet: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None
+    date_order: DateOrder | None = None
+    kinds: tuple[tuple[str, Kind], ...] = ()
+
+
+@storable
+@dataclass(frozen=True)
+class Source:
+    """A file's name and bytes. The format is told from the bytes, never from the name."""
+
+    name: str
+    data: bytes = field(repr=False)
+    options: ReadOptions = ReadOptions()
+
+    @classmethod
+    def from_path(cls, path: str | Path, options: ReadOptions | None = None) -> "Source":
+        path = Path(path)
+        try:
+            check_bytes(path.stat().st_size, path.name)
+            return cls(path.name, path.read_bytes(), options or ReadOptions())
+        except OSError as error:
+            raise InputError(f"Cannot open {path}: {(error.strerror or str(error)).lower()}.") from error
