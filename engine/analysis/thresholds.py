@@ -1,0 +1,168 @@
+"""Which model is in use, and at which threshold. Test rows play no part unless the user drags on them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from pandas.api.types import is_numeric_dtype
+
+from ..data.dataset import Dataset
+from ..errors import InputError
+from ..evaluation.business import Terms, near_best_range
+from ..evaluation.counts import count
+from ..evaluation.decisions import Pin
+from ..evaluation.rules import Choice, Rule, apply_rule, parse_rule
+from ..types import Floats, Part
+from ..wording import number
+from .result import Result
+
+if TYPE_CHECKING:
+    from .state import Analysis
+
+Value = TypeVar("Value")
+
+PART_NAMES = {"test": "test rows", "validation": "validation rows", "reserved": "reserved rows", "all": "all rows"}
+
+_remembered: WeakKeyDictionary[Dataset, dict[Hashable, Any]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """`reason` is a plain phrase, and `rule` its spelling (None if set by hand).
+
+    `shortfall` is a sentence when the rule's goal was not reached, and `note` one on what the rule assumes.
+    """
+
+    value: float
+    reason: str
+    rule: str | None = None
+    shortfall: str = ""
+    note: str = ""
+
+    @property
+    def reached(self) -> bool:
+        return not self.shortfall
+
+
+def chosen_result(analysis: Analysis) -> Result:
+    """The user's pick, or else the best on validation scores."""
+    results = analysis.results()
+    if not results:
+        raise InputError("No model has been fitted yet.")
+    picked = [result for result in results if result.name == analysis.decisions.model]
+    return picked[0] if picked else best_result(results)
+
+
+def best_result(results: list[Result]) -> Result:
+    """By ROC AUC on validation scores, or by squared error when a number is predicted."""
+
+    def merit(result: Result) -> float:
+        scored = result.scored("validation")
+        if result.dataset.task == "regression":
+            return -float(np.mean((scored.scores - scored.actual) ** 2))
+        return float(np.nan_to_num(count(scored.actual, scored.scores).roc_auc))
+
+    return max(results, key=lambda result: _remember(result, "merit", lambda: merit(result)))
+
+
+def threshold_of(analysis: Analysis, result: Result) -> Threshold:
+    hand_set = analysis.decisions.by_hand.get(result.key)
+    if hand_set is not None:
+        return Threshold(hand_set.threshold, f"Set by hand on {PART_NAMES.get(hand_set.part, 'test rows')}")
+    return threshold_by_rule(analysis, result, analysis.decisions.rule_for(result.name))
+
+
+def threshold_by_rule(analysis: Analysis, result: Result, spelling: str) -> Threshold:
+    rule = parse_rule(spelling)
+    if rule.kind == "fixed":
+        return Threshold(rule.goal, rule.title, spelling)
+    if rule.is_guaranteed:
+        return _guaranteed(analysis, result, rule, spelling)
+    choice = _choice(analysis, result, rule, "validation")
+    title, note = rule.title, ""
+    if rule.kind == "alerts":
+        title += f" in {number(_terms(analysis, result).volume or 0)} {analysis.unit}"
+    if rule.kind == "cost" and not rule.numbers and analysis.decisions.costs_in_force is None:
+        note = "No costs were entered, so a miss and a false alarm count the same."
+    reason = f"{'Nearest to: ' if choice.shortfall else ''}{title}, chosen on validation rows"
+    return Threshold(choice.value, reason, spelling, choice.shortfall, note)
+
+
+def _guaranteed(analysis: Analysis, result: Result, rule: Rule, spelling: str) -> Threshold:
+    dataset = result.dataset
+    if not len(dataset.reserved):
+        usual = threshold_by_rule(analysis, result, unguaranteed(rule))
+        shortfall = "A guarantee needs rows set aside from every fit, and none are; this threshold has no guarantee."
+        return Threshold(usual.value, usual.reason, spelling, shortfall)
+    choice = _choice(analysis, result, rule, "reserved")
+    if choice.shortfall:
+        return Threshold(choice.value, "The most cautious on reserved rows, not guaranteed", spelling, choice.shortfall)
+    notes = []
+    if dataset.groups is not None:
+        notes.append("It counts one row from each group, so it holds for a typical row of a new group.")
+    if dataset.times is not None:
+        notes.append("It assumes no drift: later rows must behave like the reserved ones.")
+    return Threshold(choice.value, f"{rule.title}, chosen on reserved rows", spelling, note=" ".join(notes))
+
+
+def unguaranteed(rule: Rule) -> str:
+    """The spelling of the rule that merely aims at a guaranteed rule's goal."""
+    return f"{rule.kind.removeprefix('guaranteed-')}:{rule.goal!r}"
+
+
+def live_pins(analysis: Analysis) -> list[tuple[Result, Pin]]:
+    """The pins whose model still has the scores that it was pinned with."""
+    by_key = {result.key: result for result in reversed(analysis.results())}
+    return [(by_key[pin.key], pin) for pin in analysis.decisions.pins if pin.key in by_key]
+
+
+def near_best(analysis: Analysis, result: Result) -> tuple[float, float]:
+    """The range of thresholds that cost about as little as the best, on validation rows."""
+    terms = _terms(analysis, result)
+    return _remember(
+        result,
+        ("near best", terms),
+        lambda: near_best_range(result.scored("validation"), terms, amounts_of(analysis, result, "validation")),
+    )
+
+
+def amount_column(analysis: Analysis) -> str | None:
+    """The column that prices a miss, provided that the table still has it as numbers."""
+    name, table = analysis.decisions.terms.costs.amount_column, analysis.table
+    return name if table is not None and name in table.frame and is_numeric_dtype(table.frame[name]) else None
+
+
+def amounts_of(analysis: Analysis, result: Result, part: Part) -> Floats | None:
+    """Each row's amount, where a blank counts as 0."""
+    name = amount_column(analysis)
+    if name is None or analysis.table is None:
+        return None
+    amounts = analysis.table.frame[name].to_numpy(dtype=float)[result.dataset.rows[result.rows(part)]]
+    return np.where(np.isfinite(amounts), amounts, 0.0)
+
+
+def _terms(analysis: Analysis, result: Result) -> Terms:
+    """Without a volume, a budget of N alerts is for as many rows as the test has."""
+    terms = analysis.decisions.terms
+    return Terms(terms.costs, terms.base_rate, terms.volume or len(result.dataset.test))
+
+
+def _choice(analysis: Analysis, result: Result, rule: Rule, part: Part) -> Choice:
+    terms, seed = _terms(analysis, result), result.dataset.question.seed
+    return _remember(
+        result,
+        (rule, terms),
+        lambda: apply_rule(rule, result.scored(part), terms, amounts_of(analysis, result, part), seed),
+    )
+
+
+def _remember(result: Result, what: Hashable, compute: Callable[[], Value]) -> Value:
+    """Every page asks for these on every run, and each takes a sort. They are tiny, and go with the dataset."""
+    memo = _remembered.setdefault(result.dataset, {})
+    if (result.key, what) not in memo:
+        memo[result.key, what] = compute()
+    return memo[result.key, what]

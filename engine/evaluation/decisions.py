@@ -1,0 +1,112 @@
+"""Everything the user decides in the explorer."""
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from ..errors import InputError
+from ..storable import storable
+from .business import Costs, Terms
+from .spelling import parse_rule
+
+
+@storable
+@dataclass(frozen=True)
+class HandSet:
+    """A threshold dragged or typed while looking at the rows of `part`."""
+
+    threshold: float
+    part: str = "test"
+
+
+@storable
+@dataclass(frozen=True)
+class Pin:
+    """A threshold kept for comparison. It lapses when no result has the `key` any more."""
+
+    key: str
+    threshold: float
+    reason: str
+
+
+@storable
+@dataclass(frozen=True)
+class Decisions:
+    """`model` is a result's name, or None for the best on validation scores.
+
+    A model's threshold is the one in `by_hand`, else that of its rule in `own_rules`, else that of `rule`.
+    Rules go by the model's name, so they carry over to a refit. Numbers go by the result's key, so they do not.
+    `base_rate` and `volume` describe the rows expected in use.
+    """
+
+    model: str | None = None
+    rule: str = "youden"
+    own_rules: dict[str, str] = field(default_factory=dict)
+    by_hand: dict[str, HandSet] = field(default_factory=dict)
+    pins: tuple[Pin, ...] = ()
+    costs: Costs | None = None
+    base_rate: float | None = None
+    volume: float | None = None
+
+    def __post_init__(self) -> None:
+        for spelling in (self.rule, *self.own_rules.values()):
+            parse_rule(spelling)
+        Terms(base_rate=self.base_rate, volume=self.volume)
+
+    @property
+    def costs_in_force(self) -> Costs | None:
+        """The costs that were entered, or else those spelled out in the rule."""
+        rule = parse_rule(self.rule)
+        if self.costs is None and rule.kind == "cost" and rule.numbers:
+            return Costs(fp=rule.numbers[0], fn=rule.numbers[1])
+        return self.costs
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.costs_in_force or Costs(), self.base_rate, self.volume)
+
+    @property
+    def needs_reserved_rows(self) -> bool:
+        return any(parse_rule(spelling).is_guaranteed for spelling in (self.rule, *self.own_rules.values()))
+
+    def rule_for(self, name: str) -> str:
+        return self.own_rules.get(name, self.rule)
+
+    def with_rule(self, name: str, key: str, rule: str) -> "Decisions":
+        """Give this model a rule. Models with no choice of their own follow it, unless it is a fixed number."""
+        return replace(
+            self,
+            rule=self.rule if parse_rule(rule).kind == "fixed" else rule,
+            own_rules={**self.own_rules, name: rule},
+            by_hand={other: hand_set for other, hand_set in self.by_hand.items() if other != key},
+            costs=self.costs_in_force,
+        )
+
+    def with_threshold(self, key: str, threshold: float, part: str) -> "Decisions":
+        return replace(self, by_hand={**self.by_hand, key: HandSet(float(threshold), part)})
+
+    def with_pin(self, pin: Pin) -> "Decisions":
+        return replace(self, pins=(*self.without_pin(pin.key, pin.threshold).pins, pin))
+
+    def without_pin(self, key: str, threshold: float) -> "Decisions":
+        return replace(self, pins=tuple(pin for pin in self.pins if (pin.key, pin.threshold) != (key, threshold)))
+
+    def to_json(self) -> dict[str, Any]:
+        return {**asdict(self), "pins": [asdict(pin) for pin in self.pins]}
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Decisions":
+        """The inverse of `to_json`. Fields that are left out keep their defaults."""
+        try:
+            by_hand = {
+                key: HandSet(float(entry["threshold"]), str(entry["part"]))
+                for key, entry in fields.get("by_hand", {}).items()
+            }
+            pins = tuple(
+                Pin(str(pin["key"]), float(pin["threshold"]), str(pin["reason"])) for pin in fields.get("pins", ())
+            )
+            costs = Costs(**fields["costs"]) if fields.get("costs") else None
+            return cls(**{**fields, "by_hand": by_hand, "pins": pins, "costs": costs})
+        except InputError:
+            raise
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise InputError(f"The threshold settings cannot be read ({error}).") from error

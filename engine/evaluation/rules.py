@@ -1,0 +1,162 @@
+"""Choosing a threshold by a rule."""
+
+import warnings
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..errors import InputError
+from ..types import Bools, Floats
+from ..wording import count, percent
+from .business import Costs, Terms, missed_amounts
+from .counts import Confusion, Counts, Ranking
+from .guarantee import allowed_errors, independent_scores, rows_needed
+from .scored import Scored
+from .spelling import Rule, parse_rule
+
+__all__ = ["Choice", "Rule", "apply_rule", "choose_threshold", "parse_rule"]
+
+# Rescaling to another base rate must not make a goal that is met exactly look missed.
+_ROUNDING = 1e-12
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A threshold. Where the goal is out of reach it is the nearest one, and `shortfall` says so."""
+
+    value: float
+    shortfall: str = ""
+
+
+def choose_threshold(
+    actual: ArrayLike,
+    scores: ArrayLike,
+    rule: str | float = "youden",
+    *,
+    costs: Costs | None = None,
+    amounts: ArrayLike | None = None,
+    base_rate: float | None = None,
+    volume: float | None = None,
+    groups: ArrayLike | None = None,
+    seed: int = 0,
+) -> float:
+    """The threshold that `rule` picks on these rows; flag a row when its score is above it.
+
+    `actual` holds 0 and 1. `amounts` adds each row's own amount to the cost of missing it. `base_rate` and
+    `volume` describe the rows expected in use. A guaranteed rule needs rows that the model never trained on,
+    draws one from each of the `groups`, and raises `InputError` if they are too few. Any other goal that is
+    out of reach gives a warning and the nearest threshold.
+    """
+    parsed = parse_rule(rule)
+    labels = _numbers(actual, "labels")
+    if set(np.unique(labels)) != {0, 1}:
+        raise InputError("The labels must be 0 and 1, with at least one of each.")
+    group_of = None if groups is None else np.unique(np.asarray(groups), return_inverse=True)[1]
+    scored = Scored(labels, _numbers(scores, "scores"), group_of)
+    row_amounts = None if amounts is None else _numbers(amounts, "amounts")
+    if any(len(values) != len(labels) for values in (scored.scores, group_of, row_amounts) if values is not None):
+        raise InputError(f"There are {count(len(labels), 'label')}; scores, amounts and groups must be as many.")
+    choice = apply_rule(parsed, scored, Terms(costs or Costs(), base_rate, volume), row_amounts, seed)
+    if choice.shortfall and parsed.is_guaranteed:
+        raise InputError(choice.shortfall)
+    if choice.shortfall:
+        warnings.warn(choice.shortfall, stacklevel=2)
+    return choice.value
+
+
+def _numbers(values: ArrayLike, name: str) -> Floats:
+    problem = InputError(f"The {name} must be one column of finite numbers.")
+    try:
+        numbers = np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise problem from None
+    if numbers.ndim != 1 or not np.isfinite(numbers).all():
+        raise problem
+    return numbers
+
+
+def apply_rule(rule: Rule, scored: Scored, terms: Terms, amounts: Floats | None = None, seed: int = 0) -> Choice:
+    """Among equally good thresholds, the one that flags the fewest rows."""
+    if rule.kind == "fixed":
+        return Choice(rule.goal)
+    ranking = Ranking(scored.actual, scored.scores)
+    counts = ranking.counts()
+    if rule.is_guaranteed:
+        return _guaranteed(rule, scored, counts, seed)
+    if not counts.tp[0] or not counts.fp[0]:
+        return Choice(counts.threshold(len(counts.levels)), "The rows hold one class only, so nobody is flagged.")
+    if rule.kind == "cost":
+        if rule.numbers:
+            terms = replace(terms, costs=Costs(fp=rule.numbers[0], fn=rule.numbers[1]))
+        return Choice(counts.threshold(_last_best(-terms.cost(counts.curve, missed_amounts(ranking, amounts)))))
+    cut, shortfall = _cut(rule, terms.in_use(counts.curve))
+    return Choice(counts.threshold(cut), shortfall)
+
+
+def _cut(rule: Rule, curve: Confusion) -> tuple[int, str]:
+    match rule.kind:
+        case "youden":
+            return _last_best(curve.recall - curve.fpr), ""
+        case "corner":
+            return _last_best(-np.hypot(curve.fnr, curve.fpr)), ""
+        case "f1" | "fbeta":
+            return _last_best(curve.fbeta(rule.goal if rule.numbers else 1)), ""
+        case "mcc":
+            return _last_best(np.nan_to_num(curve.mcc)), ""
+        case "recall":
+            return int(np.flatnonzero(curve.recall >= rule.goal - _ROUNDING)[-1]), ""
+        case "precision":
+            return _precise_enough(curve, rule.goal)
+        case "fpr":
+            cut = _most_found(curve, curve.fpr <= rule.goal + _ROUNDING)
+            return cut, "" if curve.tp[cut] else "No threshold within this limit finds anything, so nobody is flagged."
+        case _:
+            return _within_budget(curve, rule.goal / curve.total[0] if rule.kind == "alerts" else rule.goal)
+
+
+def _precise_enough(curve: Confusion, goal: float) -> tuple[int, str]:
+    best = np.nanmax(curve.precision)
+    cut = _most_found(curve, curve.precision >= min(goal, best) - _ROUNDING)
+    if best >= goal - _ROUNDING:
+        return cut, ""
+    return cut, f"No threshold reaches a precision of {percent(goal)}; the nearest gives {percent(best)}."
+
+
+def _within_budget(curve: Confusion, share: float) -> tuple[int, str]:
+    cut = int(np.argmax(curve.alert_rate <= share + _ROUNDING))
+    if curve.flagged[cut] or not share:
+        return cut, ""
+    least = percent(curve.alert_rate[cut - 1])
+    return cut, f"The highest score alone flags {least} of the rows, which is over the budget, so nobody is flagged."
+
+
+def _most_found(curve: Confusion, allowed: Bools) -> int:
+    return _last_best(np.where(allowed, curve.tp, -1.0))
+
+
+def _last_best(merit: Floats) -> int:
+    best = np.nanmax(merit)
+    return int(np.flatnonzero(merit >= best - _ROUNDING * abs(best))[-1])
+
+
+def _guaranteed(rule: Rule, scored: Scored, counts: Counts, seed: int) -> Choice:
+    for_recall = rule.kind == "guaranteed-recall"
+    error_rate = 1 - rule.goal if for_recall else rule.goal
+    scores = independent_scores(scored, int(for_recall), seed)
+    errors = allowed_errors(len(scores), error_rate, rule.confidence)
+    if not len(scores):
+        cut = 0 if for_recall else len(counts.levels)
+    elif for_recall:
+        cut = counts.cut(scores[max(errors, 0)]) - 1
+    else:
+        cut = counts.cut(scores[-1 - max(errors, 0)])
+    if errors >= 0:
+        return Choice(counts.threshold(cut))
+    kind = "positive" if for_recall else "negative"
+    what = f"{kind} rows" if scored.groups is None else f"groups with a {kind} row"
+    return Choice(
+        counts.threshold(cut),
+        f"This guarantee needs at least {rows_needed(error_rate, rule.confidence):,} {what} set aside, and there "
+        f"{'is' if len(scores) == 1 else 'are'} {len(scores):,}; lower the goal or the confidence, or add rows.",
+    )
