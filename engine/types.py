@@ -11,5 +11,5 @@ Bools = NDArray[np.bool_]
 
 Task = Literal["classification", "regression"]
 
-# Rows that a model is scored on without having trained on them.
-Part = Literal["validation", "reserved", "test"]
+# Rows that a model is scored on without having trained on them. "all" joins the other three.
+Part = Literal["validation", "reserved", "test", "all"]

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
+import psutil
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags, check_array, check_consistent_length, check_random_state, column_or_1d
@@ -18,7 +19,7 @@ from ..data.splitter import Splitter
 from ..errors import InputError
 from ..progress import Monitor
 from ..types import Floats, Task
-from ..wording import count
+from ..wording import count, number
 from .parameters import Parameter
 from .rows import Sampler, TrainingRows
 from .schema import Schema
@@ -49,6 +50,11 @@ class Model(BaseEstimator, ABC):
     def memory_needed(self, rows: int, schema: Schema) -> float:
         """Roughly the bytes that a fit needs at its peak, so that a hopeless one is refused at the start."""
         return 24.0 * rows * len(schema.features)
+
+    @property
+    def shifts_base_rate(self) -> bool:
+        """Whether these settings give scores that need correcting before they are probabilities."""
+        return False
 
     def check_parameters(self) -> None:
         for parameter in self.parameters:
@@ -92,6 +98,7 @@ class Model(BaseEstimator, ABC):
                 splitter.take(kept),
             )
         self.schema_ = Schema.learn(frame)
+        self._check_memory(len(frame) if sampler is None else 2 * len(frame))
         matrix = self.schema_.encode(frame)
         self._fit(TrainingRows(matrix, encoded, weight, self.schema_, splitter, sampler, monitor or Monitor()))
         return self
@@ -116,6 +123,15 @@ class Model(BaseEstimator, ABC):
             frame = pd.DataFrame(X, columns=[f"x{i}" for i in range(np.shape(X)[1])], copy=False)
         validate_data(self, X, y, reset=reset, skip_check_array=True)
         return frame
+
+    def _check_memory(self, rows: int) -> None:
+        # Half, since another fit usually runs beside this one.
+        needed, allowed = self.memory_needed(rows, self.schema_), psutil.virtual_memory().total / 2
+        if needed > allowed:
+            raise InputError(
+                f"These settings would need about {number(needed / 1e9, 2)} GB of memory, and a fit may use "
+                f"{number(allowed / 1e9, 2)} GB on this machine. Choose a smaller model or fewer columns."
+            )
 
     def _seed(self) -> int:
         if isinstance(self.random_state, Integral):

@@ -15,10 +15,12 @@ _ENTRIES = {
     "prim": ("prim", "PRIM"),
     "hme": ("hme", "HME"),
     "mlp": ("mlp", "MLP"),
-    "logistic": ("yardsticks", "LINEAR"),
-    "boosting": ("yardsticks", "BOOSTING"),
+    "logistic": ("linear", "LINEAR"),
+    "boosting": ("boosting", "BOOSTING"),
 }
 MODEL_KEYS = tuple(_ENTRIES)
+# The others are yardsticks.
+MAIN_MODELS = MODEL_KEYS[:6]
 
 
 @cache

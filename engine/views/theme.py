@@ -1,6 +1,8 @@
 """Colours, layout and escaping shared by every figure. They suit both the light and the dark theme."""
 
 import html
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -35,6 +37,10 @@ PLOTLY_CONFIG = {
 }
 
 
+def model_colour(index: int) -> str:
+    return MODEL_COLOURS[index % len(MODEL_COLOURS)]
+
+
 def inert(text: object, most: int | None = None) -> str:
     """The user's text as Plotly must be given it to show it as typed, shortened to `most` characters."""
     shown = str(text) if most is None else shorten(str(text), most)
@@ -56,6 +62,20 @@ def new_figure(x_title: str = "", y_title: str = "", height: int = 360, **layout
         }
     )
     return figure.update_layout(**layout) if layout else figure
+
+
+def new_panels(titles: Sequence[str], columns: int, panel_height: int) -> go.Figure:
+    """A grid of small charts in the house style, one for each title."""
+    columns = min(columns, len(titles))
+    rows = math.ceil(len(titles) / columns)
+    height = rows * (panel_height + 40)
+    figure = new_figure(height=height, margin={"t": 32})
+    figure.set_subplots(rows, columns, horizontal_spacing=0.12 / columns, vertical_spacing=75 / height)
+    for position, title in enumerate(titles):
+        where = {"row": position // columns + 1, "col": position % columns + 1}
+        place = {"x": 0.5, "y": 1, "xref": "x domain", "yref": "y domain", "yanchor": "bottom"}
+        figure.add_annotation(text=inert(title, 44), showarrow=False, exclude_empty_subplots=False, **place, **where)
+    return figure.update_xaxes(_axis("")).update_yaxes(_axis(""))
 
 
 def _axis(title: str) -> dict[str, Any]:

@@ -1,0 +1,40 @@
+"""The Skewlens dashboard: `streamlit run app.py`."""
+
+import streamlit as st
+
+from engine.training.background import explain_failure
+from engine.training.warm_up import warm_up_soon
+from pages.common import explorer, session
+from pages.common.text import plain
+
+PAGES = {
+    "data": ":material/table:",
+    "models": ":material/tune:",
+    "thresholds": ":material/linear_scale:",
+    "compare": ":material/leaderboard:",
+    "explain": ":material/account_tree:",
+    "share": ":material/ios_share:",
+}
+
+
+def main() -> None:
+    st.set_page_config(page_title="Skewlens", page_icon=session.LOGO_MARK, layout="wide")
+    pages = [
+        st.Page(f"pages/{name}.py", title=name.title(), icon=icon, default=name == "data")
+        for name, icon in PAGES.items()
+    ]
+    page = st.navigation(pages, position="top")
+    session.begin()
+    try:
+        page.run()
+    finally:
+        warm_up_soon("forest", "tree")
+
+
+def show_failure(error: Exception) -> bool:
+    """One sentence in place of a traceback."""
+    st.error(plain(explain_failure(error)))
+    return True
+
+
+app = st.App(main, routes=explorer.ROUTES, on_script_error=show_failure)

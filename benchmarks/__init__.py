@@ -1,0 +1,1 @@
+"""Timings beside peers, and of the waits that users meet."""

@@ -1,0 +1,43 @@
+"""Says in plain words whether one model is really ahead of the others."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..wording import listing, number
+from .comparison import MEASURES, Estimate, Performance, family_confidence
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`leads` holds the leader's advantage over each other model; above zero is in its favour."""
+
+    leader: str | None
+    leads: Mapping[str, Estimate]
+    sentence: str
+
+
+def judge(performances: Mapping[str, Performance], measure: str) -> Verdict:
+    """The leader is picked on these same rows, so the intervals allow for every pair that could have been shown."""
+    title, higher_is_better, _ = MEASURES[measure]
+    values = {name: item.values[measure] for name, item in performances.items() if math.isfinite(item.values[measure])}
+    if not values:
+        return Verdict(None, {}, f"{title} is undefined for these scores.")
+    leader, *others = sorted(values, key=values.__getitem__, reverse=higher_is_better)
+    confidence = family_confidence(math.comb(len(values), 2))
+    leads = {}
+    for other in others:
+        first, second = (leader, other) if higher_is_better else (other, leader)
+        leads[other] = performances[first].minus(performances[second], measure, confidence)
+    beaten = [name for name, lead in leads.items() if lead.excludes_zero]
+    close = [name for name in others if name not in beaten]
+    figure = f"{title} {number(values[leader], 3)}"
+    if not others:
+        sentence = f"{leader} has {figure}. Fit another model to compare it with."
+    elif not close:
+        sentence = f"{leader} is clearly ahead of {listing(beaten)}, with {figure}."
+    else:
+        sentence = f"Too close to call: {leader} leads with {figure}, but its lead over {listing(close)} could be luck."
+        if beaten:
+            sentence += f" It is clearly ahead of {listing(beaten)}."
+    return Verdict(leader, leads, sentence)

@@ -1,0 +1,57 @@
+"""Runs a long computation on its own thread, where it can be watched and cancelled."""
+
+import logging
+import threading
+from collections.abc import Callable
+from typing import Literal
+
+from ..errors import Cancelled, InputError
+from ..progress import Curves, Monitor
+
+State = Literal["running", "done", "failed", "cancelled"]
+
+
+class Activity:
+    """Starts `work` at once. Whatever goes wrong ends as a sentence in `problem`, and harms nothing else."""
+
+    def __init__(self, work: Callable[[Monitor], None]) -> None:
+        self.state: State = "running"
+        self.done = 0.0
+        self.curves: Curves | None = None
+        self.problem = ""
+        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self._thread.start()
+
+    @property
+    def is_running(self) -> bool:
+        return self.state == "running"
+
+    def cancel(self) -> None:
+        if self.is_running:
+            self.state = "cancelled"
+
+    def wait(self, seconds: float | None = None) -> None:
+        self._thread.join(seconds)
+
+    def _hear(self, done: float, curves: Curves | None) -> None:
+        if self.state == "cancelled" or not threading.main_thread().is_alive():
+            raise Cancelled
+        self.done, self.curves = max(self.done, done), curves
+
+    def _run(self, work: Callable[[Monitor], None]) -> None:
+        try:
+            work(Monitor(self._hear))
+            self.state = "done"
+        except Cancelled:
+            self.state = "cancelled"
+        except Exception as error:
+            self.problem, self.state = explain_failure(error), "failed"
+
+
+def explain_failure(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There was not enough memory. Try fewer columns or smaller settings."
+    logging.getLogger("skewlens").error("Unexpected failure", exc_info=error)
+    return f"Something unexpected went wrong ({type(error).__name__}: {str(error).partition(chr(10))[0][:200]})."

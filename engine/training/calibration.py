@@ -1,0 +1,86 @@
+"""Rising corrections that turn a model's scores into probabilities at the real base rate."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, logit
+from sklearn.isotonic import IsotonicRegression
+
+from ..storable import storable
+from ..types import Floats
+
+CALIBRATIONS = {
+    "auto": "Only after resampling",
+    "sigmoid": "Sigmoid",
+    "isotonic": "Isotonic",
+    "none": "None (raw scores)",
+}
+
+# Keeps the logit of a score of exactly 0 or 1 finite, without merging any two scores.
+_MARGIN = 1e-3
+# Both keep a correction strictly rising, so that it never changes the order of rows.
+_LEAST_SLOPE = 0.01
+_SIGMOID_SHARE = 0.01
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """expit(slope * x + intercept), where x is the score's logit, or the score itself if it is no probability.
+
+    An isotonic correction then interpolates between `knots` and `levels`.
+    """
+
+    takes_logit: bool
+    slope: float
+    intercept: float
+    knots: Floats | None = None
+    levels: Floats | None = None
+
+    def __call__(self, scores: Floats) -> Floats:
+        smooth = expit(self.slope * _unbounded(scores, self.takes_logit) + self.intercept)
+        if self.knots is None or self.levels is None:
+            return smooth
+        return (1 - _SIGMOID_SHARE) * np.interp(scores, self.knots, self.levels) + _SIGMOID_SHARE * smooth
+
+
+def fit_correction(actual: Floats, scores: Floats, *, is_probability: bool, isotonic: bool = False) -> Correction:
+    """Fit on scores of rows that the model did not train on, at their real base rate."""
+    x = _unbounded(scores, is_probability)
+    centre, spread = x.mean(), x.std() if np.ptp(x) > 0 else 1.0
+    standard = (x - centre) / spread
+    # Platt's targets stop short of 0 and 1, which keeps the slope finite when the classes separate.
+    positives, negatives = actual.sum(), (1 - actual).sum()
+    target = np.where(actual == 1, (positives + 1) / (positives + 2), 1 / (negatives + 2))
+
+    def loss(line: Floats) -> tuple[float, Floats]:
+        z = line[0] * standard + line[1]
+        error = expit(z) - target
+        return np.sum(np.logaddexp(0, z) - target * z), np.array([np.sum(error * standard), error.sum()])
+
+    bounds = [(_LEAST_SLOPE, None), (None, None)]
+    slope, intercept = minimize(loss, [1.0, logit(target.mean())], jac=True, bounds=bounds).x
+    sigmoid = Correction(is_probability, float(slope / spread), float(intercept - slope * centre / spread))
+    if not isotonic:
+        return sigmoid
+    steps = IsotonicRegression().fit(scores, target)
+    return replace(sigmoid, knots=steps.X_thresholds_, levels=steps.y_thresholds_)
+
+
+def match_levels(scores: Floats, final_scores: Floats, seed: int) -> Floats:
+    """Give each out-of-fold score the final model's score of the same rank.
+
+    A refitted tree or rule list has other score levels than its fold models, so one threshold could flag
+    very different shares of rows on the two. After matching, any threshold flags the same share of each.
+    Rows tied across a step are divided at random, which puts the cut on the straight piece of the ROC curve.
+    """
+    order = np.lexsort((np.random.default_rng(seed).random(len(scores)), scores))
+    ranks = ((np.arange(len(scores)) + 0.5) * len(final_scores) / len(scores)).astype(int)
+    matched = np.empty(len(scores))
+    matched[order] = np.sort(final_scores)[ranks]
+    return matched
+
+
+def _unbounded(scores: Floats, is_probability: bool) -> Floats:
+    return logit(_MARGIN + (1 - 2 * _MARGIN) * np.clip(scores, 0, 1)) if is_probability else scores

@@ -1,0 +1,168 @@
+"""Runs imbalanced-learn's samplers on rows that have categories, gaps and columns on any scale."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from imblearn.over_sampling import ADASYN, SMOTE, SMOTEN, SMOTENC, BorderlineSMOTE, RandomOverSampler
+from imblearn.under_sampling import EditedNearestNeighbours, RandomUnderSampler, TomekLinks
+from sklearn.neighbors import NearestNeighbors
+
+from ..errors import InputError
+from ..models.rows import Sample
+from ..models.schema import Schema
+from ..types import Bools, Floats, Ints
+
+NEIGHBOURS = 5
+# Neighbour searches grow with the square of the rows, so a larger table is resampled in random blocks.
+BLOCK_ROWS = 10_000
+FEWEST_RARE_IN_BLOCK = 30
+
+
+def resample(
+    method: str, ratio: float, real: Sample, rare: Bools, schema: Schema, seed: int
+) -> tuple[Ints, Floats | None]:
+    """The positions of the real rows to keep, and any new rare rows."""
+    if method in ("under", "over"):
+        sampler = (RandomUnderSampler if method == "under" else RandomOverSampler)(
+            sampling_strategy=ratio, random_state=seed
+        )
+        sampler.fit_resample(np.zeros((len(rare), 1)), rare.astype(int))
+        return np.sort(sampler.sample_indices_), None
+    if method != "tomek" and rare.sum() < 2:
+        return resample("over", ratio, real, rare, schema, seed)
+    if method != "tomek" and ratio * len(rare) * len(schema.features) > 1e9:
+        raise InputError("The synthetic rows would not fit in memory. Lower the sampling ratio, or undersample.")
+    kept, made = [], []
+    for block in _blocks(rare, seed):
+        rows = _Neighbourhood.of(real.source[real.index[block]], rare[block], schema)
+        keep, new = rows.resample(method, int(ratio * (~rows.rare).sum()), seed)
+        kept.append(block[keep])
+        made.append(rows.restore(new))
+    return np.sort(np.concatenate(kept)), np.concatenate(made)
+
+
+def _blocks(rare: Bools, seed: int) -> list[Ints]:
+    count = max(min(math.ceil(len(rare) / BLOCK_ROWS), int(rare.sum()) // FEWEST_RARE_IN_BLOCK), 1)
+    shuffled = np.random.default_rng(seed).permutation(len(rare))
+    by_class = shuffled[np.argsort(rare[shuffled], kind="stable")]
+    return [np.sort(by_class[start::count]) for start in range(count)]
+
+
+@dataclass(frozen=True, eq=False)
+class _Neighbourhood:
+    """Rows in the form that neighbours are found in: standardised numbers first, then category codes.
+
+    A gap in a category is one more level. A gap in a number is its mean, beside a yes-or-no category
+    that records the gap, so that new rows have gaps as the real ones do.
+    """
+
+    cells: Floats
+    rare: Bools
+    is_number: Bools
+    gappy: Ints
+    centre: Floats
+    scale: Floats
+    whole: Bools
+
+    @classmethod
+    def of(cls, X: Floats, rare: Bools, schema: Schema) -> "_Neighbourhood":
+        is_number = np.array([not feature.is_category for feature in schema.features])
+        numbers, gaps = X[:, is_number], np.isnan(X[:, is_number])
+        known = np.maximum((~gaps).sum(axis=0), 1)
+        centre = np.nansum(numbers, axis=0) / known
+        deviations = np.where(gaps, 0.0, numbers - centre)
+        scale = np.sqrt((deviations**2).sum(axis=0) / known)
+        scale[scale == 0] = 1
+        gappy = np.flatnonzero(gaps.any(axis=0))
+        cells = np.column_stack([deviations / scale, np.nan_to_num(X[:, ~is_number], nan=-1), gaps[:, gappy]])
+        return cls(cells, rare, is_number, gappy, centre, scale, (gaps | (numbers % 1 == 0)).all(axis=0))
+
+    @property
+    def numbers(self) -> int:
+        return len(self.centre)
+
+    def restore(self, cells: Floats) -> Floats:
+        """Back to the models' encoding. Counts stay whole, or a tree could tell new rows by their fractions."""
+        numbers = cells[:, : self.numbers] * self.scale + self.centre
+        numbers[:, self.whole] = numbers[:, self.whole].round()
+        codes, gaps = cells[:, self.numbers : len(self.is_number)], cells[:, len(self.is_number) :]
+        numbers[:, self.gappy] = np.where(gaps == 1, np.nan, numbers[:, self.gappy])
+        X = np.empty((len(cells), len(self.is_number)))
+        X[:, self.is_number], X[:, ~self.is_number] = numbers, np.where(codes < 0, np.nan, codes)
+        return X
+
+    def resample(self, method: str, wanted: int, seed: int) -> tuple[Ints, Floats]:
+        everyone, nothing = np.arange(len(self.rare)), self.cells[:0]
+        if method == "tomek":
+            links = TomekLinks(sampling_strategy=[0])
+            links.fit_resample(self._spread(self.cells), self.rare.astype(int))
+            return links.sample_indices_ if (~self.rare[links.sample_indices_]).any() else everyone, nothing
+        if wanted <= self.rare.sum():
+            return everyone, nothing
+        if method in ("borderline", "adasyn"):
+            return everyone, self._near_the_border(method, wanted, seed)
+        new = self._smote(wanted, seed)
+        return self._edited(new) if method == "smoteenn" else (everyone, new)
+
+    def _smote(self, wanted: int, seed: int) -> Floats:
+        settings = {"sampling_strategy": {1: wanted}, "k_neighbors": self._neighbours, "random_state": seed}
+        if self.numbers == 0:
+            return self._made_by(SMOTEN(**settings), self.cells, self.rare)
+        # With numbers present, only the rare rows are consulted; one common row makes it a two-class problem.
+        rows = np.append(np.flatnonzero(self.rare), np.argmin(self.rare))
+        categories = list(range(self.numbers, self.cells.shape[1]))
+        sampler = SMOTENC(categories, **settings) if categories else SMOTE(**settings)
+        return self._made_by(sampler, self.cells[rows], self.rare[rows])
+
+    def _near_the_border(self, method: str, wanted: int, seed: int) -> Floats:
+        """Neither method has a variant for categories, so a new row takes each level from its nearer parent."""
+        settings = {"sampling_strategy": {1: wanted}, "random_state": seed}
+        if method == "adasyn":
+            sampler = ADASYN(n_neighbors=_searcher(self._neighbours), **settings)
+        else:
+            around = _searcher(min(2 * NEIGHBOURS, len(self.rare) - 1))
+            sampler = BorderlineSMOTE(k_neighbors=self._neighbours, m_neighbors=around, **settings)
+        try:
+            new = self._made_by(sampler, self._spread(self.cells), self.rare)
+        except (RuntimeError, ValueError):
+            # ADASYN refuses classes that do not touch. Every rare row is then equally hard, which is SMOTE.
+            return self._smote(wanted, seed)
+        columns, start = [new[:, : self.numbers]], self.numbers
+        for levels in self._levels:
+            columns.append(levels[new[:, start : start + len(levels)].argmax(axis=1)][:, None])
+            start += len(levels)
+        return np.hstack(columns)
+
+    def _edited(self, new: Floats) -> tuple[Ints, Floats]:
+        labels = np.append(self.rare, np.ones(len(new), dtype=bool))
+        editor = EditedNearestNeighbours(sampling_strategy="all", n_neighbors=_searcher(min(3, len(labels) - 1)))
+        editor.fit_resample(self._spread(np.vstack([self.cells, new])), labels.astype(int))
+        kept = editor.sample_indices_
+        if np.bincount(labels[kept], minlength=2).min() < 2:
+            kept = np.arange(len(labels))  # Where the classes overlap entirely, editing would leave only one.
+        is_real = kept < len(self.rare)
+        return kept[is_real], new[kept[~is_real] - len(self.rare)]
+
+    @property
+    def _neighbours(self) -> int:
+        return min(NEIGHBOURS, int(self.rare.sum()) - 1)
+
+    @property
+    def _levels(self) -> list[Floats]:
+        return [np.unique(column) for column in self.cells[:, self.numbers :].T]
+
+    def _spread(self, cells: Floats) -> Floats:
+        """One column per level, scaled so that two different levels lie one standard deviation apart."""
+        codes = cells[:, self.numbers :].T
+        marks = [(column[:, None] == levels) * 0.5**0.5 for column, levels in zip(codes, self._levels, strict=True)]
+        return np.hstack([cells[:, : self.numbers], *marks])
+
+    @staticmethod
+    def _made_by(sampler: SMOTE, cells: Floats, rare: Bools) -> Floats:
+        return np.asarray(sampler.fit_resample(cells, rare.astype(int))[0][len(cells) :], dtype=float)
+
+
+def _searcher(neighbours: int) -> NearestNeighbors:
+    """Brute force beats a k-d tree at the size of a block. The row itself counts as one neighbour."""
+    return NearestNeighbors(n_neighbors=neighbours + 1, algorithm="brute")

@@ -1,0 +1,94 @@
+"""Where jobs run: on this machine's threads, or on a Dask cluster when a scheduler is named."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from functools import cache
+
+from joblib import cpu_count
+from threadpoolctl import ThreadpoolController
+
+from ..data.dataset import Dataset
+from ..errors import Cancelled, InputError
+from ..progress import Curves, Monitor
+from .jobs import Job, Outcome, run_job
+
+
+@dataclass
+class Ticket:
+    """Passes one job's progress out, and the order to stop in."""
+
+    done: float = 0.0
+    curves: Curves | None = None
+    stopped: bool = False
+    future: Future[Outcome] = field(default_factory=Future)
+
+    def hear(self, done: float, curves: Curves | None) -> None:
+        if self.stopped:
+            raise Cancelled
+        self.done, self.curves = done, curves or self.curves
+
+
+class Workers(ABC):
+    @abstractmethod
+    def _start(self, dataset: Dataset, job: Job, ticket: Ticket) -> None:
+        """Queue the job, and see that `ticket.future` gets its outcome."""
+
+    def _stop(self, ticket: Ticket) -> None:
+        ticket.stopped = True
+        ticket.future.cancel()
+
+    def run(self, dataset: Dataset, jobs: Sequence[Job], monitor: Monitor) -> list[Outcome]:
+        """Wait for all the jobs. If one fails or the monitor cancels, the rest are stopped."""
+        tickets = [Ticket() for _ in jobs]
+        try:
+            for job, ticket in zip(jobs, tickets, strict=True):
+                self._start(dataset, job, ticket)
+            pending = {ticket.future for ticket in tickets}
+            while pending:
+                finished, pending = wait(pending, timeout=0.1, return_when=FIRST_EXCEPTION)
+                for future in finished:
+                    future.result()
+                curves = next((ticket.curves for ticket in reversed(tickets) if ticket.curves), None)
+                monitor.report(sum(ticket.done for ticket in tickets) / len(tickets), curves)
+            return [ticket.future.result() for ticket in tickets]
+        finally:
+            for ticket in tickets:
+                self._stop(ticket)
+
+
+class Threads(Workers):
+    """A thread per core. Each analysis has its own, so that one user's long fit never holds up another's."""
+
+    def __init__(self, count: int | None = None) -> None:
+        self._pool = ThreadPoolExecutor(count or cpu_count(), thread_name_prefix="skewlens-fit")
+
+    def _start(self, dataset: Dataset, job: Job, ticket: Ticket) -> None:
+        ticket.future = self._pool.submit(run_alone, dataset, job, Monitor(ticket.hear))
+
+
+def run_alone(dataset: Dataset, job: Job, monitor: Monitor) -> Outcome:
+    """Run a job on one BLAS and OpenMP thread, whose sums round alike on any number of cores.
+
+    The limit is left in force: other jobs are running, and restoring it would lift theirs.
+    """
+    _native_libraries().limit(limits=1)
+    return run_job(dataset, job, monitor)
+
+
+@cache
+def _native_libraries() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def open_workers(scheduler: str | None = None) -> Workers:
+    scheduler = scheduler or os.environ.get("SKEWLENS_SCHEDULER")
+    if not scheduler:
+        return Threads()
+    try:
+        from .cluster import Cluster
+    except ModuleNotFoundError as error:
+        raise InputError("A cluster needs Dask: install Skewlens with its 'cluster' extra.") from error
+    return Cluster(scheduler)

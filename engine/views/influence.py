@@ -1,0 +1,128 @@
+"""Pictures that suit any model: importance, partial dependence and score maps."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..analysis.probe import Probe
+from ..evaluation.influence import Importance
+from ..models.schema import Feature
+from ..types import Floats
+from ..wording import number
+from .theme import GUIDE, POSITIVE, SCORE_SCALE, inert, new_figure, new_panels
+
+MOST_BARS = 20
+MOST_DOTS = 400
+
+
+def importance_figure(probe: Probe, importance: Importance) -> go.Figure:
+    order = np.argsort(-np.nan_to_num(importance.mean), kind="stable")[:MOST_BARS]
+    measure = "ROC AUC" if probe.result.dataset.task == "classification" else "R²"
+    figure = new_figure(f"Fall in {measure} when the column is shuffled", height=90 + 26 * len(order))
+    names = [probe.features[column].name for column in order]
+    figure.add_bar(
+        x=importance.mean[order],
+        orientation="h",
+        marker_color=probe.result.colour,
+        error_x={"array": importance.spread[order], "color": GUIDE, "thickness": 1, "width": 0},
+        customdata=[inert(name) for name in names],
+        hovertemplate="%{customdata}: %{x:.4f}<extra></extra>",
+    )
+    ticks = {"tickvals": list(range(len(names))), "ticktext": [inert(name, 40) for name in names]}
+    return figure.update_yaxes(autorange="reversed", showgrid=False, **ticks)
+
+
+def dependence_figure(probe: Probe, column: int, scores: Floats, threshold: float | None) -> go.Figure:
+    """The mean score, within a band that holds the middle half of the rows."""
+    feature, grid, colour = probe.features[column], probe.grid(column), probe.result.colour
+    figure = new_figure(feature.name, _score_title(probe), height=440)
+    mean, (low, high) = scores.mean(axis=1), np.quantile(scores, [0.25, 0.75], axis=1)
+    hover = "%{y:.3~r}<extra></extra>"
+    if feature.is_category:
+        figure.add_bar(x=grid, y=mean, marker_color=colour, name="Average", hovertemplate=hover)
+        figure.update_xaxes(**_level_ticks(feature, grid))
+    else:
+        band = {"fill": "toself", "fillcolor": colour, "opacity": 0.18, "mode": "none", "hoverinfo": "skip"}
+        figure.add_scatter(x=np.r_[grid, grid[::-1]], y=np.r_[low, high[::-1]], name="Middle half of rows", **band)
+        figure.add_scatter(x=grid, y=mean, name="Average", line={"color": colour, "width": 3}, hovertemplate=hover)
+    if threshold is not None:
+        label = f"Threshold {number(threshold)}"
+        figure.add_hline(threshold, line={"color": GUIDE, "dash": "dash"}, name=label, showlegend=True)
+        figure.update_yaxes(rangemode="tozero")
+    return figure.update_layout(showlegend=True)
+
+
+def score_map_figure(probe: Probe, across: int, up: int, scores: Floats, threshold: float) -> go.Figure:
+    """Scores by colour, the threshold's boundary as a line, and a draw of test rows as dots."""
+    dataset = probe.result.dataset
+    figure = new_figure(probe.features[across].name, probe.features[up].name, height=520)
+    x, y = probe.grid(across), probe.grid(up)
+    _add_surface(figure, probe, across, up, scores)
+    flagged = scores > threshold
+    if flagged.any() and not flagged.all():
+        line = {"color": "#14181f", "width": 2.5}
+        name = f"Threshold {number(threshold)}"
+        figure.add_scatter(**_outline(x, y, flagged), mode="lines", line=line, name=name, hoverinfo="skip")
+    for label, name, colour in ((0, dataset.negative_name, "#3a6f9a"), (1, dataset.positive_name, POSITIVE)):
+        dots = probe.X[probe.actual == label][:MOST_DOTS]
+        marker = {"color": colour, "size": 5 + 2 * label, "opacity": 0.8, "line": {"color": "white", "width": 0.6}}
+        place = {"x": _jittered(probe, dots, across), "y": _jittered(probe, dots, up)}
+        figure.add_scatter(**place, mode="markers", marker=marker, name=inert(name, 36), hoverinfo="skip")
+    return figure
+
+
+def conditioned_figure(probe: Probe, across: int, up: int, third: int | None, scores: Floats) -> go.Figure:
+    """One fitted surface for each band of the third column, on one colour scale. `scores` is indexed likewise."""
+    titles = [""] if third is None else [_band_title(probe.features[third], value) for value in probe.bands(third)]
+    figure = new_panels(titles, columns=3, panel_height=400)
+    for panel in range(len(titles)):
+        _add_surface(figure, probe, across, up, scores if third is None else scores[..., panel], row=1, col=panel + 1)
+    figure.update_xaxes(title_text=inert(probe.features[across].name, 30))
+    figure.update_yaxes(showticklabels=False)
+    return figure.update_yaxes(title_text=inert(probe.features[up].name, 40), showticklabels=True, col=1)
+
+
+def _add_surface(figure: go.Figure, probe: Probe, across: int, up: int, scores: Floats, **where: int) -> None:
+    x, y = probe.grid(across), probe.grid(up)
+    hover = "%{x:.4~r}, %{y:.4~r}: %{z:.3~r}<extra></extra>"
+    figure.add_heatmap(x=_edges(x), y=_edges(y), z=scores.T, coloraxis="coloraxis", hovertemplate=hover, **where)
+    bar = {"title": {"text": inert(_score_title(probe), 36), "side": "right"}, "thickness": 12, "outlinewidth": 0}
+    figure.update_layout(coloraxis={"colorscale": SCORE_SCALE, "colorbar": bar})
+    for update, column, grid in ((figure.update_xaxes, across, x), (figure.update_yaxes, up, y)):
+        update(range=_edges(grid)[[0, -1]], showgrid=False, **_level_ticks(probe.features[column], grid), **where)
+
+
+def _edges(grid: Floats) -> Floats:
+    half = np.diff(grid) / 2 if len(grid) > 1 else np.array([0.5])
+    return np.r_[grid[0] - half[0], grid[:-1] + half[: len(grid) - 1], grid[-1] + half[-1]]
+
+
+def _outline(x: Floats, y: Floats, flagged: Any) -> dict[str, Sequence[float | None]]:
+    """The cell edges between flagged and unflagged cells. A contour would blur a tree's steps and the levels."""
+    xs, ys = _edges(x), _edges(y)
+    upright = [((xs[i + 1],) * 2, ys[j : j + 2]) for i, j in np.argwhere(np.diff(flagged, axis=0))]
+    level = [(xs[i : i + 2], (ys[j + 1],) * 2) for i, j in np.argwhere(np.diff(flagged, axis=1))]
+    pieces: list[Any] = [*upright, *level]
+    return {axis: [end for piece in pieces for end in (*piece[k], None)] for k, axis in enumerate("xy")}
+
+
+def _jittered(probe: Probe, rows: Floats, column: int) -> Floats:
+    width = 0.35 if probe.features[column].is_category else 0
+    return rows[:, column] + np.random.default_rng(column).uniform(-width, width, len(rows))
+
+
+def _level_ticks(feature: Feature, grid: Floats) -> dict[str, Any]:
+    if feature.levels is None:
+        return {}
+    return {"tickvals": grid, "ticktext": [inert(feature.levels[int(code)], 20) for code in grid]}
+
+
+def _band_title(feature: Feature, value: float) -> str:
+    return f"{feature.name} = {number(value) if feature.levels is None else feature.levels[int(value)]}"
+
+
+def _score_title(probe: Probe) -> str:
+    dataset = probe.result.dataset
+    return f"Score for {dataset.positive_name}" if dataset.task == "classification" else dataset.question.target

@@ -1,0 +1,142 @@
+"""Ties a browser tab to its analysis, which the address names so that a refresh finds it again."""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import NoReturn, TypeVar
+
+import streamlit as st
+
+from engine.analysis.library import Library, autosave_of
+from engine.analysis.memo import remember
+from engine.analysis.state import Analysis
+from engine.data.dataset import Question
+from engine.data.samples import SAMPLES
+from engine.data.source import Source
+from engine.errors import InputError
+from engine.storage.store import default_home
+from engine.wording import listing
+
+from . import progress
+from .text import plain
+
+_HERE = Path(__file__).parent
+LOGO_MARK = str(_HERE / "logo_mark.svg")
+
+Value = TypeVar("Value")
+
+
+@cache
+def library() -> Library:
+    return Library(default_home())
+
+
+def begin() -> None:
+    """Runs before every page: follows the address, and keeps it pointing at the current analysis."""
+    st.logo(str(_HERE / "logo.svg"), size="large")
+    st.html(_HERE / "app.css")
+    try:
+        _follow_address()
+    except InputError as error:
+        st.error(plain(error))
+    analysis = current()
+    if analysis.table is not None and not library().holds(analysis):
+        analysis = st.session_state["analysis"] = Analysis()  # It was deleted, perhaps in another tab.
+    if analysis.table is None:
+        st.query_params.pop("analysis", None)
+        return
+    if st.query_params.get("analysis") != analysis.id:
+        st.query_params["analysis"] = analysis.id
+    if problem := autosave_of(analysis).problem:
+        st.warning(plain(problem))
+
+
+def current() -> Analysis:
+    if "analysis" not in st.session_state:
+        st.session_state["analysis"] = Analysis()
+    return st.session_state["analysis"]
+
+
+def visited() -> set[str]:
+    """The analyses that this tab has had open."""
+    return st.session_state.setdefault("visited", set())
+
+
+def switch_to(analysis: Analysis) -> Analysis:
+    """Make a new or reopened analysis the current one. The last one stays saved, but its fits stop."""
+    if not library().holds(analysis):
+        library().add(analysis)
+    if current() is not analysis:
+        current().cancel()
+    st.session_state["analysis"] = analysis
+    st.query_params["analysis"] = analysis.id
+    visited().add(analysis.id)
+    return analysis
+
+
+def start(source: Source, question: Question | None = None) -> Analysis:
+    analysis = Analysis()
+    analysis.load(source, question)
+    return switch_to(analysis)
+
+
+def open_sample(key: str, models: Iterable[str] | None = None) -> Analysis:
+    if key not in SAMPLES:
+        raise InputError(f"There is no sample called {key!r}: choose from {listing(list(SAMPLES), 'or')}.")
+    sample, analysis = SAMPLES[key], Analysis()
+    analysis.load(sample.source(), sample.question, models or sample.models)
+    analysis.title, analysis.unit = sample.title, sample.unit
+    analysis.fit()
+    return switch_to(analysis)
+
+
+def cached(key: Hashable, compute: Callable[[], Value]) -> Value:
+    """A costly value, kept with the dataset. It must not hold the analysis, a result or the dataset itself."""
+    dataset = current().dataset
+    return compute() if dataset is None else remember(dataset, key, compute)
+
+
+def require_dataset() -> Analysis:
+    """The current analysis if it has a usable question; otherwise says what to do, and ends the page."""
+    analysis = current()
+    if analysis.table is None:
+        st.info("Nothing is loaded yet. Bring a table of your own, or try a sample.")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.button("Try the bank sample", type="primary"):
+                open_sample("bank_marketing")
+                st.rerun()
+            _stop_at("pages/data.py", "Load a table")
+    if analysis.dataset is None:
+        st.error(plain(analysis.problem))
+        _stop_at("pages/data.py", "Fix this on the Data page")
+    return analysis
+
+
+def require_results() -> Analysis:
+    """The current analysis once it has a result. Fits what is missing, and redraws the page as results arrive."""
+    analysis = require_dataset()
+    analysis.fit(retry=False)
+    progress.watch(analysis)
+    if analysis.results():
+        return analysis
+    if progress.was_busy():
+        st.stop()
+    st.info("No model is fitted yet.")
+    for variant in analysis.lineup.variants:
+        if (activity := analysis.lineup.activity(variant)) and activity.problem:
+            st.error(plain(f"{variant.name}: {activity.problem}"))
+    _stop_at("pages/models.py", "Choose and fit models")
+
+
+def _stop_at(page: str, label: str) -> NoReturn:
+    st.page_link(page, label=label, icon=":material/arrow_forward:", icon_position="right")
+    st.stop()
+
+
+def _follow_address() -> None:
+    if sample := st.query_params.pop("sample", None):
+        models = st.query_params.pop("models", None)
+        open_sample(sample, models.split(",") if models else None)
+    elif (wanted := st.query_params.get("analysis")) and wanted != current().id:
+        with st.spinner("Opening the analysis"):
+            switch_to(library().open(wanted))

@@ -1,0 +1,21 @@
+"""Which models, settings and sampling? How is the fit going?"""
+
+import streamlit as st
+
+from engine.training.warm_up import warm_up_soon
+from pages.common import session
+from pages.panels import model_editor, model_list
+
+st.title("Models")
+analysis = session.require_dataset()
+analysis.fit(retry=False)
+
+model_list.adders(analysis)
+listing, editor = st.columns([5, 6], gap="large")
+with listing:
+    model_list.show(analysis)
+with editor:
+    if (variant := model_list.selected(analysis)) is not None:
+        model_editor.show(analysis, variant)
+
+warm_up_soon("mars", "prim", "hme", "mlp")
