@@ -1,0 +1,135 @@
+"""Every cell as one byte: 0 where it is missing, else its level or its interval, counted from 1."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from scipy.special import xlogy
+
+from ...compiled import kernel
+from ...errors import InputError
+from ...storable import storable
+from ...types import Bools, Floats, Ints
+from ...wording import short_decimal_between
+from ..rows import TrainingRows
+from .nodes import MOST_COLUMNS
+
+BINS = 256
+MOST_EDGES = BINS - 2
+_JUMP_DEPTH = 2
+_JUMP_EVIDENCE = 20.0  # A log-likelihood ratio that noise does not reach, so that labels leak into no inner fold.
+_TAIL_EDGES = 24
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class Binning:
+    """Bin b of column j holds edges[j, b - 2] < value <= edges[j, b - 1]; spare edges are infinite.
+
+    `levels` counts a category's levels and is 0 for a number. `gaps` marks columns that had missing cells.
+    """
+
+    edges: Floats
+    levels: Ints
+    gaps: Bools
+
+    def __post_init__(self) -> None:
+        columns = len(self.levels)
+        if self.edges.shape != (columns, BINS) or self.gaps.shape != (columns,) or self.levels.shape != (columns,):
+            raise ValueError("The bins do not match the columns.")
+
+    @classmethod
+    def learn(cls, rows: TrainingRows) -> "Binning":
+        features = rows.schema.features
+        if len(features) > MOST_COLUMNS:
+            raise InputError(f"Trees take at most {MOST_COLUMNS:,} columns, and the table has {len(features):,}.")
+        levels = np.array([len(feature.levels or ()) for feature in features])
+        edges = np.full((len(features), BINS), np.inf)
+        rare = np.flatnonzero(rows.y == (rows.y.mean() <= 0.5)) if rows.is_classification else np.arange(0)
+        for position, column in enumerate(rows.X.T):
+            found = np.arange(levels[position] - 1) + 0.5 if levels[position] else _edges(column, rare)
+            edges[position, : len(found)] = found
+            rows.monitor.report(0)
+        return cls(edges, levels, np.isnan(rows.X).any(axis=0))
+
+    def apply(self, X: Floats) -> Ints:
+        """Row-major, so that a node deep in a tree finds each of its scattered rows in one cache line."""
+        if X.shape[1] != len(self.levels):
+            raise ValueError("The bins do not match the columns.")
+        bins = np.empty(X.shape, dtype=np.uint8)
+        _assign(np.require(X.T, float, "CW").ravel(), np.require(self.edges, float, "CW"), bins)
+        return bins
+
+
+def _edges(column: Floats, rare: Ints) -> Floats:
+    values = _sorted_known(column)
+    steps = np.flatnonzero(values[1:] != values[:-1])
+    if len(steps) <= MOST_EDGES:
+        low, high = values[steps], values[steps + 1]
+    else:
+        jumps = np.array(_jumps(values, _sorted_known(column[rare]), _JUMP_DEPTH), dtype=int)
+        # A value that many rows share counts for little more than one bin's worth, or it would use up the bins.
+        mass = np.cumsum(np.minimum(np.diff(steps, prepend=-1), len(steps) // 64))
+        marks = steps[np.unique(np.searchsorted(mass, _marks(int(mass[-1]))))]
+        # An edge may lie a quarter of the way to its neighbours, which leaves room for a round number.
+        slack = np.diff(marks, prepend=marks[0], append=marks[-1]) // 4
+        low = values[np.concatenate([marks - slack[:-1], jumps - 1])]
+        high = values[np.concatenate([marks + 1 + slack[1:], jumps])]
+    return np.unique(list(map(short_decimal_between, low.tolist(), high.tolist())))
+
+
+def _sorted_known(column: Floats) -> Floats:
+    values = np.sort(column)
+    return values[: np.searchsorted(values, np.nan)]
+
+
+@cache
+def _marks(size: int) -> Ints:
+    """Ranks that are evenly spaced in the middle and ever closer towards both ends, where rare classes live."""
+    even = MOST_EDGES - 2 * _TAIL_EDGES - 2**_JUMP_DEPTH
+    tail = np.geomspace(1, max(4 * size / even, 2), _TAIL_EDGES, endpoint=False)
+    middle = np.linspace(0, size, even + 2)[1:-1]
+    return np.concatenate([tail, middle, size + 1 - tail]).round().astype(int)
+
+
+def _jumps(values: Floats, rare: Floats, depth: int) -> list[int]:
+    """The exact ranks in `values` at which the share of `rare` changes beyond doubt. Both are sorted."""
+    if depth == 0 or len(rare) == 0:
+        return []
+    rank, rare_rank = _sharpest_change(values, rare)
+    sizes = np.array([rank, len(values) - rank, len(values)])
+    hits = np.array([rare_rank, len(rare) - rare_rank, len(rare)])
+    likelihood = xlogy(hits, hits) + xlogy(sizes - hits, sizes - hits) - xlogy(sizes, sizes)
+    if likelihood[0] + likelihood[1] - likelihood[2] < _JUMP_EVIDENCE:
+        return []
+    above = _jumps(values[rank:], rare[rare_rank:], depth - 1)
+    return [*_jumps(values[:rank], rare[:rare_rank], depth - 1), rank, *(rank + jump for jump in above)]
+
+
+@kernel(_nrt=False)
+def _sharpest_change(values: Floats, rare: Floats) -> tuple[int, int]:
+    """How many of each lie below the cut with the best Gini gain."""
+    best, best_rank, best_hits, hits = 0.0, 0, 0, 0
+    share = len(rare) / len(values)
+    for rank in range(1, len(values)):
+        while hits < len(rare) and rare[hits] <= values[rank - 1]:
+            hits += 1
+        excess, spread = hits - share * rank, rank * (len(values) - rank)
+        if excess * excess > best * spread and values[rank] > values[rank - 1]:
+            best, best_rank, best_hits = excess * excess / spread, rank, hits
+    return best_rank, best_hits
+
+
+@kernel(_nrt=False)
+def _assign(cells: Floats, edges: Floats, bins: Ints) -> None:
+    """A binary search without branches, a block of rows at a time so that the output stays in the cache."""
+    rows, columns = bins.shape
+    for start in range(0, rows, 1024):
+        for column in range(columns):
+            limits = edges[column]
+            for row in range(start, min(start + 1024, rows)):
+                value, below = cells[column * rows + row], np.uint64(0)
+                for power in range(8):
+                    step = np.uint64(128 >> power)
+                    below += step * np.uint64(limits[below + step - np.uint64(1)] < value)
+                bins[row, column] = 0 if np.isnan(value) else below + np.uint64(1)

@@ -1,0 +1,240 @@
+"""Random forests, with the defaults of R's ranger."""
+
+import math
+import threading
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from joblib import effective_n_jobs
+
+from ...storable import storable
+from ...types import Floats, Ints
+from ..base import Classifier, Model, Regressor
+from ..parameters import Choice, Flag, Number, Parameter
+from ..rows import TrainingRows
+from ..schema import Schema
+from .binning import Binning
+from .ensemble import Batch, Draw, Ensemble, grow_batch
+from .grower import Table, Workspace
+from .nodes import set_words
+from .out_of_bag import OutOfBag
+from .settings import CRITERIA, CRITERION, DEPTH, LEAF, LEVEL_PENALTY, NO_LIMIT, SPLIT, amount, standard_target
+from .splits import Limits
+from .workers import in_order
+
+# Past this many rows the default node grows with the table, so that the forest's memory does not.
+_LARGE_TABLE = 100_000
+_ROWS_PER_NODE_ROW = 20_000
+
+_SHARED: tuple[Parameter, ...] = (
+    Number("n_estimators", "Trees", "More trees give steadier scores and never overfit.", 1, 100_000, whole=True),
+    Number(
+        "max_features",
+        "Columns tried per split",
+        "Drawn afresh at each node (mtry). Fewer make the trees more unlike one another; all of them is bagging.",
+        low=1,
+        high=100_000,
+        whole=True,
+        or_share=True,
+        named={"sqrt": "Square root of the columns", "log2": "Log2 of the columns", None: "All (bagging)"},
+        typical=3,
+        search=(1, 20),
+        log=True,
+    ),
+    replace(
+        SPLIT,
+        help="A node with fewer rows becomes a leaf; this is ranger's min.node.size plus one. The usual value is 11 "
+        "for averaged shares, 2 for votes and 6 for numbers, and more on tables of over 100,000 rows.",
+        named={None: "The usual"},
+        typical=11,
+    ),
+    LEAF,
+    Flag("bootstrap", "Draw with replacement", "Whether a tree may draw the same row more than once."),
+    Number(
+        "max_samples",
+        "Share of rows per tree",
+        "The sample fraction. The usual is 1 with replacement and 0.632 without.",
+        low=0.0001,
+        high=1,
+        or_count=True,
+        named={None: "The usual"},
+        typical=0.632,
+    ),
+    replace(DEPTH, advanced=True, typical=12),
+    LEVEL_PENALTY,
+)
+_VOTING = Choice(
+    "voting",
+    "Score",
+    "A probability forest averages its leaves' positive shares. A classification forest counts its trees' votes.",
+    {"probability": "Average of leaf shares", "majority": "Share of votes"},
+)
+_BALANCED = Flag(
+    "balanced",
+    "Balanced draw",
+    "Each tree draws as many rows from the common class as from the rare one.",
+    search=(False, True),
+)
+
+
+class _Forest(Model):
+    n_estimators: int
+    criterion: str
+    voting: str
+    balanced: bool
+    max_features: float | str | None
+    min_samples_split: float | None
+    min_samples_leaf: float
+    bootstrap: bool
+    max_samples: float | None
+    max_depth: int | None
+    level_penalty: float
+    n_jobs: int | None
+
+    def memory_needed(self, rows: int, schema: Schema) -> float:
+        drawn = self._drawn(rows)
+        leaf = max(self._least_split(rows) / 2, 1.5 * amount(self.min_samples_leaf, rows), 1.6)
+        leaves = min(drawn / leaf, rows, 2.0 ** min(self.max_depth or 40, 40))
+        words = np.mean([set_words(len(feature.levels)) if feature.levels else 0 for feature in schema.features])
+        # The trees exist twice while they are joined. A rare class leaves most nodes pure long before the limit.
+        trees = 2 * self.n_estimators * leaves * (16 + 4 * words) * (0.5 if isinstance(self, Classifier) else 1)
+        return float(trees + rows * (10 * len(schema.features) + 150 * effective_n_jobs(self.n_jobs)))
+
+    def _fit(self, rows: TrainingRows) -> None:
+        binning, sample = Binning.learn(rows), rows.resampled()
+        target, centre, scale = standard_target(rows)
+        table, places = Table.of(sample, binning, binning.apply(rows.X), target)
+        draw, limits = self._draw(places, sample.y), self._limits(len(places), rows.X.shape[1])
+        out_of_bag, stop, mine = OutOfBag(rows, target), np.zeros(1, dtype=np.uint8), threading.local()
+
+        def run(seeds: Ints) -> Batch:
+            if not hasattr(mine, "work"):
+                mine.work = Workspace.create(table, stop)
+            return grow_batch(table, draw, limits, mine.work, seeds, self.voting == "majority", out_of_bag.watched)
+
+        seeds = np.random.default_rng(rows.seed).integers(2**64, size=self.n_estimators, dtype=np.uint64)
+        batches, trees = [], 0
+        for batch in in_order(run, _batched(seeds, len(table.bins)), self.n_jobs, rows.monitor, stop):
+            trees += len(batch.sizes)
+            out_of_bag.add(batch.out_of_bag, trees, trees == len(seeds))
+            batches.append(batch[:4])
+        nodes, sets, sizes, gains = zip(*batches, strict=True)
+        starts = np.cumsum(np.concatenate([[(0, 0)], *sizes]), axis=0)
+        self.trees_ = Ensemble(binning, np.concatenate(nodes), np.concatenate(sets), starts, centre, scale)
+        self.feature_importances_ = np.sum(gains, axis=0) / (np.sum(gains) or 1.0)
+        dependent = rows.splitter.groups is not None or rows.splitter.times is not None
+        self.out_of_bag_ = out_of_bag.curve(optimistic=dependent or sample.synthetic is not None)
+
+    def score_encoded(self, X: Floats) -> Floats:
+        return self.trees_.score(X, effective_n_jobs(self.n_jobs))
+
+    def _draw(self, places: Ints, y: Floats) -> Draw:
+        strata = [places[y == 0], places[y == 1]] if self.balanced else [places]
+        size = max(self._drawn(len(strata) * min(map(len, strata))) // len(strata), 1)
+        sizes = np.array([size if self.bootstrap else min(size, len(stratum)) for stratum in strata])
+        bounds = np.cumsum([0, *map(len, strata)])
+        return Draw(np.concatenate(strata).astype(np.uint32), bounds, sizes, bool(self.bootstrap))
+
+    def _drawn(self, rows: int) -> int:
+        return amount((1.0 if self.bootstrap else 0.632) if self.max_samples is None else self.max_samples, rows)
+
+    def _least_split(self, rows: int) -> int:
+        if self.min_samples_split is not None:
+            return amount(self.min_samples_split, rows)
+        node = {"probability": 10, "majority": 1, "mean": 5}[self.voting]
+        return 1 + (max(node, rows // _ROWS_PER_NODE_ROW) if rows > _LARGE_TABLE and not self.balanced else node)
+
+    def _limits(self, rows: int, columns: int) -> Limits:
+        if isinstance(self.max_features, str | None):
+            tried = {"sqrt": math.isqrt(columns), "log2": int(math.log2(columns)), None: columns}[self.max_features]
+        else:
+            tried = amount(self.max_features, columns)
+        return Limits(
+            CRITERIA[self.criterion][0],
+            min(max(tried, 1), columns),
+            int(self.max_depth or NO_LIMIT),
+            float(self._least_split(rows)),
+            float(amount(self.min_samples_leaf, rows)),
+            0.0,
+            float(self.level_penalty),
+        )
+
+
+def _batched(seeds: Ints, rows: int) -> list[Ints]:
+    """Single trees at first, for the out-of-bag curve, then as many as a small table makes worthwhile."""
+    most, ends = min(max(500_000 // rows, 1), 25), [1]
+    while ends[-1] < len(seeds):
+        ends.append(ends[-1] + min(max(ends[-1] // 3, 1), most))
+    return np.split(seeds, ends[:-1])
+
+
+@storable
+class ForestClassifier(_Forest, Classifier):
+    """A probability forest, or a classification forest whose score is its share of votes."""
+
+    parameters = (*_SHARED[:4], _VOTING, _BALANCED, *_SHARED[4:], replace(CRITERION, advanced=True))
+
+    def __init__(
+        self,
+        n_estimators: int = 500,
+        *,
+        criterion: str = "gini",
+        voting: str = "probability",
+        balanced: bool = False,
+        max_features: float | str | None = "sqrt",
+        min_samples_split: float | None = None,
+        min_samples_leaf: float = 1,
+        bootstrap: bool = True,
+        max_samples: float | None = None,
+        max_depth: int | None = None,
+        level_penalty: float = 1.0,
+        n_jobs: int | None = -1,
+        random_state: Any = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.criterion = criterion
+        self.voting = voting
+        self.balanced = balanced
+        self.max_features = max_features
+        self.min_samples_split = min_samples_split
+        self.min_samples_leaf = min_samples_leaf
+        self.bootstrap = bootstrap
+        self.max_samples = max_samples
+        self.max_depth = max_depth
+        self.level_penalty = level_penalty
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+
+@storable
+class ForestRegressor(_Forest, Regressor):
+    """A regression forest: the mean of its trees' leaf means."""
+
+    parameters = _SHARED
+    criterion, voting, balanced = "squared_error", "mean", False
+
+    def __init__(
+        self,
+        n_estimators: int = 500,
+        *,
+        max_features: float | str | None = "sqrt",
+        min_samples_split: float | None = None,
+        min_samples_leaf: float = 1,
+        bootstrap: bool = True,
+        max_samples: float | None = None,
+        max_depth: int | None = None,
+        level_penalty: float = 1.0,
+        n_jobs: int | None = -1,
+        random_state: Any = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.max_features = max_features
+        self.min_samples_split = min_samples_split
+        self.min_samples_leaf = min_samples_leaf
+        self.bootstrap = bootstrap
+        self.max_samples = max_samples
+        self.max_depth = max_depth
+        self.level_penalty = level_penalty
+        self.n_jobs = n_jobs
+        self.random_state = random_state

@@ -1,0 +1,59 @@
+"""How well a forest scores the rows that its trees did not draw, as the trees accumulate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...storable import storable
+from ...types import Floats, Ints
+from ..rows import TrainingRows
+
+_MOST_WATCHED = 10_000  # Of each class: enough for a curve, and a small cost on any table.
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class OutOfBagCurve:
+    """ROC AUC or R2 by number of trees. It is `optimistic` when left-out rows have kin among the drawn ones."""
+
+    trees: Ints
+    scores: Floats
+    optimistic: bool
+
+
+class OutOfBag:
+    """Keeps the running out-of-bag scores of the `watched` rows."""
+
+    def __init__(self, rows: TrainingRows, target: Floats) -> None:
+        generator = np.random.default_rng(rows.seed)
+        strata = [rows.y == 0, rows.y == 1] if rows.is_classification else [np.ones(len(target), dtype=bool)]
+        drawn = [generator.permutation(np.flatnonzero(stratum))[:_MOST_WATCHED] for stratum in strata]
+        self.watched = np.sort(np.concatenate(drawn)).astype(np.uint32)
+        self._actual, self._weight = target[self.watched], rows.weight[self.watched]
+        self._measure = _auc if rows.is_classification else _r2
+        self._sums = np.zeros((2, len(self.watched)))
+        self._scores: dict[int, float] = {}
+
+    def add(self, sums: Floats, trees: int, is_last: bool) -> None:
+        """Take in a batch that brings the forest to this many `trees`."""
+        self._sums += sums
+        known = self._sums[1] > 0
+        if (is_last or trees >= 1.25 * max(self._scores, default=0)) and known.any():
+            actual, scores = self._actual[known], self._sums[0, known] / self._sums[1, known]
+            if np.ptp(actual) > 0:
+                self._scores[trees] = self._measure(actual, scores, self._weight[known])
+
+    def curve(self, optimistic: bool) -> OutOfBagCurve:
+        return OutOfBagCurve(np.array(list(self._scores), dtype=int), np.array(list(self._scores.values())), optimistic)
+
+
+def _auc(actual: Floats, scores: Floats, weight: Floats) -> float:
+    """scikit-learn's takes longer to check its input than a small batch of trees takes to grow."""
+    level = np.unique(scores, return_inverse=True)[1]
+    positive, negative = np.bincount(level, weight * actual), np.bincount(level, weight * (1 - actual))
+    return float((positive * (np.cumsum(negative) - negative / 2)).sum() / (positive.sum() * negative.sum()))
+
+
+def _r2(actual: Floats, scores: Floats, weight: Floats) -> float:
+    spread = (weight * (actual - np.average(actual, weights=weight)) ** 2).sum()
+    return float(1 - (weight * (actual - scores) ** 2).sum() / spread)

@@ -1,0 +1,127 @@
+"""Weakest-link cost-complexity pruning, and the cross-validation that chooses how much of it."""
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...compiled import kernel
+from ...storable import storable
+from ...types import Floats, Ints
+from .structure import Tree
+
+_EVERY_SIZE_UP_TO = 40
+_LARGER_SIZES = 40
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class PrunableTree:
+    """A grown tree. A split stays while the price of a leaf is below its `strength`, which is 0 in leaves."""
+
+    tree: Tree
+    strength: Floats
+
+    def __post_init__(self) -> None:
+        if self.strength.shape != self.tree.nodes.shape:
+            raise ValueError("A tree needs one strength for each node.")
+
+    @classmethod
+    def of(cls, tree: Tree, gains: Floats) -> "PrunableTree":
+        strength = np.zeros(len(gains))
+        _weakest_links(tree.child, gains, strength, np.empty(len(gains), dtype=np.int64))
+        return cls(tree, strength)
+
+    def pruned(self, alpha: float) -> Tree:
+        """The smallest subtree with the least impurity plus `alpha` for each leaf. At 0, the whole tree."""
+        return self.tree.keeping(self.strength > alpha) if alpha > 0 else self.tree
+
+    def sequence(self) -> tuple[Floats, Ints]:
+        """An alpha in the middle of each subtree's range, and its leaves, from the root up. Large sizes are thinned."""
+        links, splits = np.unique(self.strength[self.strength > 0], return_counts=True)
+        upper, leaves = links[::-1], 1 + np.cumsum(splits[::-1])
+        lower = np.append(upper[1:], upper[-1:] / 4)
+        alphas = np.concatenate([2 * upper[:1] if len(upper) else [1.0], np.sqrt(upper) * np.sqrt(lower)])
+        leaves = np.append(1, leaves)
+        wanted = np.append(np.arange(_EVERY_SIZE_UP_TO), np.geomspace(_EVERY_SIZE_UP_TO, leaves[-1], _LARGER_SIZES))
+        kept = np.unique(np.searchsorted(leaves, wanted).clip(max=len(leaves) - 1))
+        return alphas[kept], leaves[kept]
+
+    def along(self, alphas: Floats, amount: Floats) -> Floats:
+        """`amount`, given for each node, summed over the leaves of the subtree at each of the falling `alphas`."""
+        child = self.tree.child
+        splits = np.flatnonzero(child)
+        change = amount[child[splits]] + amount[child[splits] + 1] - amount[splits]
+        appears = np.searchsorted(-alphas, -self.strength[splits], side="right")
+        return amount[0] + np.cumsum(np.bincount(appears, change, len(alphas) + 1))[:-1]
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class PruningCurve:
+    """The mean loss of each subtree, from the root up, on its own rows and, if there were folds, on held-out rows."""
+
+    alphas: Floats
+    leaves: Ints
+    training: Floats
+    held_out: Floats | None = None
+    standard_error: Floats | None = None
+
+    def validated(self, losses: Sequence[Floats], weights: Sequence[float]) -> "PruningCurve":
+        """With the folds' mean losses, and the weight that each fold held out."""
+        if not losses:
+            return self
+        mean = np.average(losses, axis=0, weights=weights)
+        # Measured from the root's loss, so that folds which are simply harder do not count as uncertainty.
+        gains = np.array(losses) - mean - (np.array(losses)[:, :1] - mean[0])
+        spread = np.average(gains**2, axis=0, weights=weights)
+        return replace(self, held_out=mean, standard_error=np.sqrt(spread / max(len(losses) - 1, 1)))
+
+    def choose(self, rule: str) -> float:
+        """The alpha with the least held-out loss, or of the smallest tree within one standard error of it."""
+        if self.held_out is None or self.standard_error is None:
+            return 0.0
+        best = int(np.argmin(self.held_out))
+        margin = self.standard_error[best] if rule == "one_se" else 0.0
+        return float(self.alphas[np.argmax(self.held_out <= self.held_out[best] * (1 + 1e-12) + margin)])
+
+
+def best_first(tree: Tree, gains: Floats, leaves: int) -> tuple[Tree, Floats]:
+    """The subtree that a grower would reach by always taking the best split on offer, and its gains."""
+    splits, offers = np.zeros(len(gains), dtype=bool), [(0.0, 0)] if tree.child[0] else []
+    while offers and leaves > 1:
+        node = heapq.heappop(offers)[1]
+        splits[node], leaves = True, leaves - 1
+        for child in (tree.child[node], tree.child[node] + 1):
+            if tree.child[child]:
+                heapq.heappush(offers, (-gains[child], child))
+    kept = splits[tree.parent]
+    kept[0] = True
+    return tree.keeping(splits), (gains * splits)[kept]
+
+
+@kernel(_nrt=False)
+def _weakest_links(child: Ints, gains: Floats, strength: Floats, stack: Ints) -> None:
+    """A split's strength is the best mean gain of any subtree that starts with it, capped by its parent's.
+
+    That subtree holds just the descendants that are stronger than its mean, so the mean is raised until it
+    settles (Dinkelbach's method). This gives the alphas of Breiman's sequence without building the sequence.
+    """
+    for node in range(len(child) - 1, -1, -1):
+        mean, before = gains[node], -1.0
+        while child[node] and mean > before:
+            total, splits, waiting, stack[0] = 0.0, 0, 1, node
+            while waiting:
+                waiting -= 1
+                split = stack[waiting]
+                total, splits = total + gains[split], splits + 1
+                for below in range(child[split], child[split] + 2):
+                    stack[waiting] = below
+                    waiting += strength[below] > mean
+            strength[node] = before = mean
+            mean = total / splits
+    for node in range(len(child)):
+        if child[node]:
+            for below in range(child[node], child[node] + 2):
+                strength[below] = min(strength[below], strength[node])

@@ -1,0 +1,278 @@
+"""CART: one tree, grown large and pruned back."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...data.splitter import Fold
+from ...storable import storable
+from ...types import Floats, Ints
+from ..base import Classifier, Features, Model, Regressor
+from ..parameters import Choice, Number, Parameter
+from ..rows import Sample, TrainingRows
+from ..rules import Rule
+from ..schema import Schema
+from .binning import Binning
+from .grower import Table, Workspace, grow
+from .nodes import SPARE_WORDS
+from .pruning import PrunableTree, PruningCurve, best_first
+from .settings import CRITERIA, CRITERION, DEPTH, LEAF, LEVEL_PENALTY, NO_LIMIT, SPLIT, amount, standard_target
+from .splits import Limits
+from .structure import Tree
+from .workers import in_order
+
+_SHARED: tuple[Parameter, ...] = (
+    Number(
+        "ccp_alpha",
+        "Price of a leaf",
+        "Cost-complexity alpha: a branch is cut unless it lowers the impurity by this much for each leaf. "
+        "0 keeps the whole tree. The easy way to set it is to pick a size on the Explain page.",
+        low=0,
+        high=1e300,
+        named={None: "Chosen by cross-validation"},
+        typical=0.001,
+    ),
+    Choice(
+        "cv_rule",
+        "Size to keep",
+        "The size with the least cross-validated loss, or the smallest within one standard error of it.",
+        {"minimum": "The best", "one_se": "The smallest that is about as good"},
+        only_if=("ccp_alpha", (None,)),
+    ),
+    DEPTH,
+    replace(LEAF, named={None: "Suited to the table"}, typical=10),
+    Number(
+        "max_leaf_nodes",
+        "Most leaves",
+        "The splits that gain the most are made first, until the tree has this many leaves.",
+        low=2,
+        high=1_000_000,
+        whole=True,
+        named={None: "No limit"},
+        typical=12,
+    ),
+    replace(SPLIT, advanced=True),
+    Number(
+        "min_impurity_decrease",
+        "Least gain",
+        "A split must lower the whole tree's impurity by at least this much.",
+        low=0,
+        high=1e300,
+        advanced=True,
+    ),
+    Number(
+        "cv",
+        "Folds for pruning",
+        "The number of cross-validation folds behind the pruning curve.",
+        low=2,
+        high=50,
+        whole=True,
+        named={None: "No cross-validation"},
+        typical=10,
+        advanced=True,
+    ),
+    LEVEL_PENALTY,
+)
+_PRUNE_BY = Choice(
+    "prune_by",
+    "Prune by",
+    "Pruning by misclassification error is the textbook's way, but with a rare class it often leaves one leaf.",
+    {"probability": "Error of the scores", "misclassification": "Misclassification error"},
+    advanced=True,
+)
+
+
+class _Job(NamedTuple):
+    """What the trees of all folds share. `target` is the real one less `centre`, over `scale`."""
+
+    rows: TrainingRows
+    binning: Binning
+    bins: Ints
+    stop: Ints
+    target: Floats
+    centre: float
+    scale: float
+
+
+class _Tree(Model):
+    criterion: str
+    prune_by: str
+    ccp_alpha: float | None
+    cv_rule: str
+    max_depth: int | None
+    min_samples_leaf: float | None
+    max_leaf_nodes: int | None
+    min_samples_split: float
+    min_impurity_decrease: float
+    cv: int | None
+    level_penalty: float
+    n_jobs: int | None
+
+    def memory_needed(self, rows: int, schema: Schema) -> float:
+        return rows * (10.0 * len(schema.features) + 400)
+
+    def _fit(self, rows: TrainingRows) -> None:
+        binning = Binning.learn(rows)
+        job = _Job(rows, binning, binning.apply(rows.X), np.zeros(1, dtype=np.uint8), *standard_target(rows))
+        folds = [None, *(rows.splitter.folds(self.cv) if self.cv else ())]
+        grown = in_order(lambda fold: self._grow(job, fold), folds, self.n_jobs, rows.monitor, job.stop)
+        self.grown_, loss, _ = next(grown)
+        alphas, leaves = self.grown_.sequence()
+        losses, weights = [], []
+        for tree, held_loss, weight in grown:
+            # However strong its first split, a fold's tree is cut to its root where the whole tree is.
+            losses.append(tree.along(np.append(np.inf, alphas[1:]), held_loss))
+            weights.append(weight)
+        self.curve_ = PruningCurve(alphas, leaves, self.grown_.along(alphas, loss)).validated(losses, weights)
+        self.ccp_alpha_ = self.curve_.choose(self.cv_rule) if self.ccp_alpha is None else float(self.ccp_alpha)
+        self.tree_ = self.grown_.pruned(self.ccp_alpha_)
+
+    def score_encoded(self, X: Floats) -> Floats:
+        return self.tree_.values[self.tree_.apply(X)]
+
+    def apply(self, X: Features) -> Ints:
+        """The leaf of each row, as its position among the nodes of `tree_`."""
+        encoded = self.encode(X)
+        return self.tree_.apply(encoded)
+
+    def get_n_leaves(self) -> int:
+        return len(self.tree_.leaves)
+
+    def rules(self) -> list[Rule]:
+        """One rule for each leaf, highest score first. Every row meets exactly one."""
+        tree = self.tree_
+        leaves = tree.leaves[np.argsort(-tree.values[tree.leaves], kind="stable")]
+        return [Rule(tree.conditions(leaf), float(tree.values[leaf])) for leaf in leaves]
+
+    def _grow(self, job: _Job, fold: Fold | None) -> tuple[PrunableTree, Floats, float]:
+        """A fold's tree, each node's part of the held-out mean loss if it were a leaf, and the held-out weight.
+
+        Without a fold, the tree is grown and judged on all the rows.
+        """
+        fit, held = (job.rows.resampled(), None) if fold is None else job.rows.divide(fold)
+        table, places = Table.of(fit, job.binning, job.bins, job.target)
+        weight = table.weight[places]
+        criterion, unit = CRITERIA[self.criterion]
+        unit *= job.scale**2 / weight.sum()
+        work = Workspace.create(table, job.stop)
+        copies = np.bincount(places, minlength=len(table.bins)).astype(np.int32)
+        nodes, words = grow(table, copies, self._limits(job.rows, criterion, unit), work)
+        tree = Tree(job.binning, work.nodes[:nodes].copy(), work.sets[: words + SPARE_WORDS].copy(), np.zeros(nodes))
+        gains = work.gains[:nodes] * unit
+        if self.max_leaf_nodes is not None:
+            tree, gains = best_first(tree, gains, self.max_leaf_nodes)
+        leaves = tree.apply_binned(table.bins)
+        mass, total, count = tree.totals(leaves[places], weight, weight * fit.y, np.ones(len(places)))
+        tree = replace(tree, values=total / mass)
+        if self.prune_by == "misclassification":
+            errors = np.minimum(total, mass - total) / mass[0]
+            gains = np.where(tree.child > 0, errors - errors[tree.child] - errors[tree.child + (len(errors) > 1)], 0)
+            gains[gains < 1e-12] = 0
+        judged, where = (fit, places) if held is None else (held, held.index)
+        loss = self._node_losses(tree, count, leaves[where], judged, job.centre)
+        return PrunableTree.of(tree, gains), loss, float(judged.weight.sum())
+
+    def _node_losses(self, tree: Tree, count: Floats, leaves: Ints, judged: Sample, centre: float) -> Floats:
+        share, y = judged.weight / judged.weight.sum(), judged.y - centre
+        mass, total, squares = tree.totals(leaves, share, share * y, share * y * y)
+        value = tree.values - centre
+        if self.prune_by == "misclassification":
+            return np.where(value > 0.5, mass - total, total)
+        if self.prune_by.startswith("log"):
+            k = float(self.prune_by[3:])
+            prior = k / min(value[0], 1 - value[0])
+            value = (value * count + prior * value[tree.parent]) / (count + prior)
+            value = value.clip(1e-9, 1 - 1e-9)
+            return -total * np.log(value) - (mass - total) * np.log1p(-value)
+        return squares - 2 * value * total + value * value * mass
+
+    def _limits(self, rows: TrainingRows, criterion: int, unit: float) -> Limits:
+        size = len(rows.y)
+        leaf = _suitable_leaf(rows) if self.min_samples_leaf is None else amount(self.min_samples_leaf, size)
+        return Limits(
+            criterion,
+            rows.X.shape[1],
+            int(self.max_depth or NO_LIMIT),
+            float(amount(self.min_samples_split, size)),
+            float(leaf),
+            float(self.min_impurity_decrease / unit),
+            float(self.level_penalty),
+        )
+
+
+def _suitable_leaf(rows: TrainingRows) -> int:
+    return int(np.clip(len(rows.y) // 20, 1, 7))
+
+
+@storable
+class TreeClassifier(_Tree, Classifier):
+    """A classification tree whose score is the positive share of a leaf."""
+
+    parameters = (*_SHARED[:2], CRITERION, *_SHARED[2:], _PRUNE_BY)
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "entropy",
+        ccp_alpha: float | None = None,
+        cv_rule: str = "minimum",
+        prune_by: str = "probability",
+        max_depth: int | None = None,
+        min_samples_leaf: float | None = None,
+        max_leaf_nodes: int | None = None,
+        min_samples_split: float = 2,
+        min_impurity_decrease: float = 0.0,
+        cv: int | None = 10,
+        level_penalty: float = 1.0,
+        n_jobs: int | None = -1,
+        random_state: Any = None,
+    ) -> None:
+        self.criterion = criterion
+        self.ccp_alpha = ccp_alpha
+        self.cv_rule = cv_rule
+        self.prune_by = prune_by
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.max_leaf_nodes = max_leaf_nodes
+        self.min_samples_split = min_samples_split
+        self.min_impurity_decrease = min_impurity_decrease
+        self.cv = cv
+        self.level_penalty = level_penalty
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+
+@storable
+class TreeRegressor(_Tree, Regressor):
+    """A regression tree whose prediction is the mean of a leaf."""
+
+    parameters = _SHARED
+    criterion = prune_by = "squared_error"
+
+    def __init__(
+        self,
+        *,
+        ccp_alpha: float | None = None,
+        cv_rule: str = "minimum",
+        max_depth: int | None = None,
+        min_samples_leaf: float | None = None,
+        max_leaf_nodes: int | None = None,
+        min_samples_split: float = 2,
+        min_impurity_decrease: float = 0.0,
+        cv: int | None = 10,
+        level_penalty: float = 1.0,
+        n_jobs: int | None = -1,
+        random_state: Any = None,
+    ) -> None:
+        self.ccp_alpha = ccp_alpha
+        self.cv_rule = cv_rule
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.max_leaf_nodes = max_leaf_nodes
+        self.min_samples_split = min_samples_split
+        self.min_impurity_decrease = min_impurity_decrease
+        self.cv = cv
+        self.level_penalty = level_penalty
+        self.n_jobs = n_jobs
+        self.random_state = random_state
