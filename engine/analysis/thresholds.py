@@ -1,16 +1,11 @@
 """Which model is in use, and at which threshold. Test rows play no part unless the user drags on them."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
+import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from ..data.dataset import Dataset
 from ..errors import InputError
 from ..evaluation.business import Terms, near_best_range
 from ..evaluation.counts import count
@@ -18,16 +13,11 @@ from ..evaluation.decisions import Pin
 from ..evaluation.rules import Choice, Rule, apply_rule, parse_rule
 from ..types import Floats, Part
 from ..wording import number
+from .memo import remember
 from .result import Result
-
-if TYPE_CHECKING:
-    from .state import Analysis
-
-Value = TypeVar("Value")
+from .state import Analysis
 
 PART_NAMES = {"test": "test rows", "validation": "validation rows", "reserved": "reserved rows", "all": "all rows"}
-
-_remembered: WeakKeyDictionary[Dataset, dict[Hashable, Any]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -35,6 +25,7 @@ class Threshold:
     """`reason` is a plain phrase, and `rule` its spelling (None if set by hand).
 
     `shortfall` is a sentence when the rule's goal was not reached, and `note` one on what the rule assumes.
+    A guaranteed threshold comes with the one that is merely `aimed` at the same goal, which shows its price.
     """
 
     value: float
@@ -42,6 +33,7 @@ class Threshold:
     rule: str | None = None
     shortfall: str = ""
     note: str = ""
+    aimed: float | None = None
 
     @property
     def reached(self) -> bool:
@@ -66,7 +58,7 @@ def best_result(results: list[Result]) -> Result:
             return -float(np.mean((scored.scores - scored.actual) ** 2))
         return float(np.nan_to_num(count(scored.actual, scored.scores).roc_auc))
 
-    return max(results, key=lambda result: _remember(result, "merit", lambda: merit(result)))
+    return max(results, key=lambda result: remember(result.dataset, ("merit", result.key), lambda: merit(result)))
 
 
 def threshold_of(analysis: Analysis, result: Result) -> Threshold:
@@ -88,6 +80,8 @@ def threshold_by_rule(analysis: Analysis, result: Result, spelling: str) -> Thre
         title += f" in {number(_terms(analysis, result).volume or 0)} {analysis.unit}"
     if rule.kind == "cost" and not rule.numbers and analysis.decisions.costs_in_force is None:
         note = "No costs were entered, so a miss and a false alarm count the same."
+    if rule.kind in ("recall", "fpr") and not choice.shortfall:
+        note = "This only aims at the goal: new rows can miss it up to half the time. A guaranteed rule makes sure."
     reason = f"{'Nearest to: ' if choice.shortfall else ''}{title}, chosen on validation rows"
     return Threshold(choice.value, reason, spelling, choice.shortfall, note)
 
@@ -95,7 +89,7 @@ def threshold_by_rule(analysis: Analysis, result: Result, spelling: str) -> Thre
 def _guaranteed(analysis: Analysis, result: Result, rule: Rule, spelling: str) -> Threshold:
     dataset = result.dataset
     if not len(dataset.reserved):
-        usual = threshold_by_rule(analysis, result, unguaranteed(rule))
+        usual = threshold_by_rule(analysis, result, _unguaranteed(rule))
         shortfall = "A guarantee needs rows set aside from every fit, and none are; this threshold has no guarantee."
         return Threshold(usual.value, usual.reason, spelling, shortfall)
     choice = _choice(analysis, result, rule, "reserved")
@@ -106,10 +100,11 @@ def _guaranteed(analysis: Analysis, result: Result, rule: Rule, spelling: str) -
         notes.append("It counts one row from each group, so it holds for a typical row of a new group.")
     if dataset.times is not None:
         notes.append("It assumes no drift: later rows must behave like the reserved ones.")
-    return Threshold(choice.value, f"{rule.title}, chosen on reserved rows", spelling, note=" ".join(notes))
+    aimed = _choice(analysis, result, parse_rule(_unguaranteed(rule)), "reserved").value
+    return Threshold(choice.value, f"{rule.title}, chosen on reserved rows", spelling, "", " ".join(notes), aimed)
 
 
-def unguaranteed(rule: Rule) -> str:
+def _unguaranteed(rule: Rule) -> str:
     """The spelling of the rule that merely aims at a guaranteed rule's goal."""
     return f"{rule.kind.removeprefix('guaranteed-')}:{rule.goal!r}"
 
@@ -122,26 +117,25 @@ def live_pins(analysis: Analysis) -> list[tuple[Result, Pin]]:
 
 def near_best(analysis: Analysis, result: Result) -> tuple[float, float]:
     """The range of thresholds that cost about as little as the best, on validation rows."""
-    terms = _terms(analysis, result)
-    return _remember(
-        result,
-        ("near best", terms),
-        lambda: near_best_range(result.scored("validation"), terms, amounts_of(analysis, result, "validation")),
+    terms, column = _terms(analysis, result), amount_column(analysis)
+    return remember(
+        result.dataset,
+        ("near best", result.key, terms),
+        lambda: near_best_range(result.scored("validation"), terms, amounts_of(column, result, "validation")),
     )
 
 
-def amount_column(analysis: Analysis) -> str | None:
+def amount_column(analysis: Analysis) -> pd.Series | None:
     """The column that prices a miss, provided that the table still has it as numbers."""
-    name, table = analysis.decisions.terms.costs.amount_column, analysis.table
-    return name if table is not None and name in table.frame and is_numeric_dtype(table.frame[name]) else None
+    column = None if analysis.table is None else analysis.table.frame.get(analysis.decisions.terms.costs.amount_column)
+    return column if column is not None and is_numeric_dtype(column) else None
 
 
-def amounts_of(analysis: Analysis, result: Result, part: Part) -> Floats | None:
+def amounts_of(column: pd.Series | None, result: Result, part: Part) -> Floats | None:
     """Each row's amount, where a blank counts as 0."""
-    name = amount_column(analysis)
-    if name is None or analysis.table is None:
+    if column is None:
         return None
-    amounts = analysis.table.frame[name].to_numpy(dtype=float)[result.dataset.rows[result.rows(part)]]
+    amounts = column.to_numpy(dtype=float)[result.dataset.rows[result.rows(part)]]
     return np.where(np.isfinite(amounts), amounts, 0.0)
 
 
@@ -153,16 +147,8 @@ def _terms(analysis: Analysis, result: Result) -> Terms:
 
 def _choice(analysis: Analysis, result: Result, rule: Rule, part: Part) -> Choice:
     terms, seed = _terms(analysis, result), result.dataset.question.seed
-    return _remember(
-        result,
-        (rule, terms),
-        lambda: apply_rule(rule, result.scored(part), terms, amounts_of(analysis, result, part), seed),
+    return remember(
+        result.dataset,
+        ("threshold", result.key, rule, terms),
+        lambda: apply_rule(rule, result.scored(part), terms, amounts_of(amount_column(analysis), result, part), seed),
     )
-
-
-def _remember(result: Result, what: Hashable, compute: Callable[[], Value]) -> Value:
-    """Every page asks for these on every run, and each takes a sort. They are tiny, and go with the dataset."""
-    memo = _remembered.setdefault(result.dataset, {})
-    if (result.key, what) not in memo:
-        memo[result.key, what] = compute()
-    return memo[result.key, what]

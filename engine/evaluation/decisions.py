@@ -21,11 +21,12 @@ class HandSet:
 @storable
 @dataclass(frozen=True)
 class Pin:
-    """A threshold kept for comparison. It lapses when no result has the `key` any more."""
+    """A threshold kept for comparison, with the `rule` that gave it. It lapses when no result has its `key`."""
 
     key: str
     threshold: float
     reason: str
+    rule: str | None = None
 
 
 @storable
@@ -84,6 +85,17 @@ class Decisions:
     def with_threshold(self, key: str, threshold: float, part: str) -> "Decisions":
         return replace(self, by_hand={**self.by_hand, key: HandSet(float(threshold), part)})
 
+    def with_terms(self, costs: Costs | None, base_rate: float | None, volume: float | None) -> "Decisions":
+        """New costs also replace those that a rule such as 'cost:1,10' spells out."""
+
+        def current(rule: str) -> str:
+            return "cost" if costs is not None and parse_rule(rule).kind == "cost" else rule
+
+        own_rules = {name: current(rule) for name, rule in self.own_rules.items()}
+        return replace(
+            self, rule=current(self.rule), own_rules=own_rules, costs=costs, base_rate=base_rate, volume=volume
+        )
+
     def with_pin(self, pin: Pin) -> "Decisions":
         return replace(self, pins=(*self.without_pin(pin.key, pin.threshold).pins, pin))
 
@@ -102,7 +114,8 @@ class Decisions:
                 for key, entry in fields.get("by_hand", {}).items()
             }
             pins = tuple(
-                Pin(str(pin["key"]), float(pin["threshold"]), str(pin["reason"])) for pin in fields.get("pins", ())
+                Pin(str(pin["key"]), float(pin["threshold"]), str(pin["reason"]), pin.get("rule"))
+                for pin in fields.get("pins", ())
             )
             costs = Costs(**fields["costs"]) if fields.get("costs") else None
             return cls(**{**fields, "by_hand": by_hand, "pins": pins, "costs": costs})

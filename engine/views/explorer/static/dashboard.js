@@ -1,0 +1,63 @@
+// Hosts the explorer in a Streamlit component.
+
+import { createExplorer } from "./explorer.js";
+
+const mounted = new WeakMap();
+let plotlyLoading;
+
+/** Streamlit calls this again whenever the data changes. */
+export function render({ parentElement, data, setStateValue }) {
+  if (!mounted.has(parentElement)) mounted.set(parentElement, mount(parentElement, data));
+  mounted.get(parentElement)(data, setStateValue);
+}
+
+/**
+ * Streamlit merges quick changes of a value, so each message repeats every action not yet acknowledged.
+ * Data that predates an action would undo it on screen, and is passed over.
+ */
+function mount(parent, firstData) {
+  let [latest, tell, unanswered, explorer] = [firstData, null, [], null];
+  let lastNumber = firstData.acknowledged;
+  const host = {
+    plotly: loadPlotly,
+    async fetchScores(id) {
+      const response = await fetch(new URL(`../../scores/${latest.tokens[id]}`, import.meta.url));
+      if (!response.ok) throw new Error(response.statusText);
+      return response.arrayBuffer();
+    },
+    send(action) {
+      lastNumber = Math.max(lastNumber + 1, Date.now());
+      unanswered = [...unanswered, { ...action, number: lastNumber }];
+      explorer?.element.setAttribute("data-waiting", "");
+      tell("actions", unanswered);
+    },
+  };
+  return (data, setStateValue) => {
+    [latest, tell] = [data, setStateValue];
+    unanswered = unanswered.filter((action) => action.number > data.acknowledged);
+    if (unanswered.length) return;
+    if (explorer) {
+      explorer.element.removeAttribute("data-waiting");
+      explorer.update(structuredClone(data));
+    } else {
+      explorer = createExplorer(host, structuredClone(data));
+      parent.append(explorer.element);
+    }
+  };
+}
+
+/** Streamlit's own copy of Plotly uses the same global name, so it is put back. */
+function loadPlotly() {
+  plotlyLoading ??= new Promise((resolve, reject) => {
+    const theirs = window.Plotly;
+    const script = document.createElement("script");
+    script.src = new URL("plotly.js", import.meta.url);
+    script.onload = () => {
+      resolve(window.Plotly);
+      if (theirs) window.Plotly = theirs;
+    };
+    script.onerror = reject;
+    document.head.append(script);
+  });
+  return plotlyLoading;
+}

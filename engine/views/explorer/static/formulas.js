@@ -1,0 +1,101 @@
+// Every formula that the browser repeats from the engine. A test holds each one to the engine's answer.
+// NaN stands for "undefined", as it does there.
+
+export const CELLS = ["tp", "fp", "fn", "tn"];
+
+const RATES = {
+  recall: [["tp"], ["tp", "fn"]],
+  precision: [["tp"], ["tp", "fp"]],
+  specificity: [["tn"], ["fp", "tn"]],
+  fpr: [["fp"], ["fp", "tn"]],
+  fnr: [["fn"], ["tp", "fn"]],
+  npv: [["tn"], ["fn", "tn"]],
+  accuracy: [["tp", "tn"], CELLS],
+  alert_rate: [["tp", "fp"], CELLS],
+};
+const Z = 1.959963984540054;
+
+export const ratio = (top, bottom) => (bottom === 0 ? Number.NaN : top / bottom);
+export const total = ({ tp, fp, fn, tn }) => tp + fp + fn + tn;
+export const baseRate = (counts) => ratio(counts.tp + counts.fn, total(counts));
+export const fraction = (counts, name) =>
+  RATES[name].map((cells) => cells.reduce((sum, cell) => sum + counts[cell], 0));
+export const rate = (counts, name) => ratio(...fraction(counts, name));
+export const balancedAccuracy = (counts) => (rate(counts, "recall") + rate(counts, "specificity")) / 2;
+export const lift = (counts) => ratio(rate(counts, "precision"), baseRate(counts));
+export const fbeta = ({ tp, fp, fn }, beta) => ratio((1 + beta ** 2) * tp, beta ** 2 * (tp + fn) + tp + fp);
+export const mcc = ({ tp, fp, fn, tn }) =>
+  ratio(tp * tn - fp * fn, Math.sqrt((tp + fn) * (fp + tn) * (tp + fp) * (fn + tn)));
+
+/** How many of the ascending `values` are at most `limit`: the cut that a threshold makes. */
+export function countUpTo(values, limit) {
+  let [low, high] = [0, values.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (values[middle] <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function wilson(hits, rows, designEffect = 1) {
+  const [share, pull] = [ratio(hits, rows), ratio(Z ** 2 * designEffect, rows)];
+  const halfWidth = Math.sqrt(pull * share * (1 - share) + pull ** 2 / 4);
+  return [-1, 1].map((side) => Math.min(Math.max((share + pull / 2 + side * halfWidth) / (1 + pull), 0), 1));
+}
+
+/** How many rows in use one positive and one negative row stand for. */
+function factors(seen, terms) {
+  const growth = terms.volume === null ? 1 : ratio(terms.volume, total(seen));
+  if (terms.baseRate === null) return [growth, growth];
+  return [growth * ratio(terms.baseRate, baseRate(seen)), growth * ratio(1 - terms.baseRate, 1 - baseRate(seen))];
+}
+
+export function inUse(seen, terms) {
+  const [positive, negative] = factors(seen, terms);
+  return { tp: seen.tp * positive, fp: seen.fp * negative, fn: seen.fn * positive, tn: seen.tn * negative };
+}
+
+export function cost(seen, terms, missedAmount = 0) {
+  const expected = inUse(seen, terms);
+  return CELLS.reduce((sum, cell) => sum + terms.costs[cell] * expected[cell], missedAmount * factors(seen, terms)[0]);
+}
+
+export function shortDecimalBetween(low, high) {
+  const middle = low / 2 + high / 2;
+  if (!(low < middle && middle < high)) return low;
+  const first = -Math.floor(Math.log10(Math.max(Math.abs(low), Math.abs(high)))) - 1;
+  for (let decimals = first; decimals < first + 19; decimals++) {
+    const rounded = round(middle, decimals) + 0;
+    if (low < rounded && rounded < high) return rounded;
+  }
+  return low;
+}
+
+/** As Python rounds: to the nearest decimal, and an exact tie to the even one. */
+function round(value, decimals) {
+  if (decimals < 0 || decimals > 100) return Number(`${round(value * 10 ** decimals, 0)}e${-decimals}`);
+  const isTie = Math.abs((value * 2 ** (decimals + 1)) % 2) === 1;
+  return isTie
+    ? Number(`${2 * Math.round((value * 10 ** decimals) / 2)}e${-decimals}`)
+    : Number(value.toFixed(decimals));
+}
+
+const GROUPED = new Intl.NumberFormat("en-US", { maximumFractionDigits: 20 });
+
+export function number(value, digits = 4) {
+  if (!Number.isFinite(value)) return "undefined";
+  if (value === 0) return "0";
+  const magnitude = Math.floor(Math.log10(Math.abs(value)));
+  if (magnitude <= -7 || magnitude >= 15) return Number(value.toPrecision(digits)).toExponential();
+  return GROUPED.format(round(value, Math.max(digits - 1 - magnitude, 0)));
+}
+
+export function percent(share) {
+  if (!Number.isFinite(share)) return "undefined";
+  const gap = Math.min(Math.abs(share), Math.abs(1 - share)) * 100;
+  const decimals = gap === 0 || gap >= 0.1 ? 1 : Math.min(-Math.floor(Math.log10(gap)), 6);
+  return `${round(share * 100, decimals)
+    .toFixed(decimals)
+    .replace(/\.0$/, "")}%`;
+}

@@ -1,0 +1,82 @@
+// The pinned thresholds, side by side.
+
+import { button, card, el, headings, scrolling, whenChanged } from "./dom.js";
+import { percent, rate } from "./formulas.js";
+import { amount, RATE_NAMES, span, whole } from "./words.js";
+
+const RATES = ["recall", "precision"];
+
+export function pinsPanel(store) {
+  const table = el("table.table.pins", { "data-testid": "pins" });
+  const element = card("Pinned thresholds", null, scrolling("Pinned thresholds", table));
+  let rows = [];
+
+  function pinRow(pin, index) {
+    const model = store.modelOf(pin);
+    const scores = store.scoresOf(model);
+    const go = button(
+      ".link",
+      { title: "Go to this threshold", onclick: () => store.goTo(pin) },
+      `${model.name} at ${pin.threshold}`,
+    );
+    const name = el(
+      "div",
+      el("span.badge", { "--sk-model": model.colour }, `${index + 1}`),
+      el("div", go, el("small", pin.reason)),
+    );
+    const remove = button(".remove", { "aria-label": `Remove pin ${index + 1}`, onclick: () => store.unpin(pin) }, "×");
+    return el(
+      "tr",
+      el("th", { scope: "row" }, name),
+      scores && figures(scores, scores.cut(pin.threshold)),
+      el("td", remove),
+    );
+  }
+
+  function figures(scores, cut) {
+    const counts = scores.counts(cut);
+    const rates = RATES.map((key) => {
+      const value = rate(counts, key);
+      return el(
+        "td",
+        percent(value),
+        el("small", Number.isNaN(value) ? RATE_NAMES[key].undefinedAs : span(scores.interval(cut, key))),
+      );
+    });
+    const numbers = [counts.tp + counts.fp, counts.tp, counts.fn, counts.fp].map((value) => el("td", whole(value)));
+    return [...numbers, ...rates, store.data.terms.costs && el("td", amount(store.costAt(cut, scores)))];
+  }
+
+  const fill = whenChanged((pins, terms) => {
+    rows = pins.map(pinRow);
+    const titles = [
+      "Model and threshold",
+      "Flagged",
+      "Caught",
+      "Missed",
+      "False alarms",
+      ...RATES.map((key) => RATE_NAMES[key].name),
+    ];
+    table.replaceChildren(
+      headings(...titles, ...(terms.costs ? ["Cost"] : []), el("span.unseen", "Remove")),
+      el("tbody", rows),
+    );
+  });
+
+  return {
+    element,
+    draw() {
+      const { pins, terms } = store.data;
+      element.hidden = !pins.length;
+      const shown = pins
+        .map((pin) => store.modelOf(pin))
+        .map((model) => [model.name, model.colour, store.scoresOf(model)?.id]);
+      fill(pins, terms, shown);
+    },
+    move() {
+      rows.forEach((row, index) => {
+        row.setAttribute("aria-current", store.isAt(store.data.pins[index]));
+      });
+    },
+  };
+}

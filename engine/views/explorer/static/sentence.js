@@ -1,0 +1,65 @@
+// What the threshold does, in plain words.
+
+import { el, setText } from "./dom.js";
+import { inUse, percent, rate } from "./formulas.js";
+import { amount, costOrGain, plural, rowsInUse, whole } from "./words.js";
+
+export function sentencePanel(store) {
+  const sentence = el("p.sentence", { "data-testid": "threshold-sentence" });
+  const business = el("p.business", { "data-testid": "threshold-business" });
+  const notice = el("p.notice", { role: "status", "data-testid": "threshold-notice" });
+  return {
+    element: el("div", sentence, business, notice),
+    move() {
+      const { threshold } = store.model;
+      sentence.replaceChildren(...outcome(store));
+      setText(business, inBusinessTerms(store));
+      setText(notice, [threshold.shortfall, price(store), threshold.note].filter(Boolean).join(" "));
+      notice.classList.toggle("sk-warning", Boolean(threshold.shortfall));
+    },
+  };
+}
+
+function outcome(store) {
+  const { counts, scores, data } = store;
+  const { tp, fp, fn } = counts;
+  const share = scores.positives ? ` (${percent(rate(counts, "recall"))})` : "";
+  return [
+    "Flags ",
+    el("b", whole(tp + fp)),
+    ` of ${whole(scores.rows)} ${data.unit}: catches `,
+    el("b.positive", whole(tp)),
+    ` of the ${whole(scores.positives)} with ${data.positiveName}${share}, misses `,
+    el("b.positive", whole(fn)),
+    " and raises ",
+    el("b.negative", whole(fp)),
+    fp === 1 ? " false alarm." : " false alarms.",
+  ];
+}
+
+export function inBusinessTerms(store) {
+  const { terms } = store.data;
+  const sentences = [];
+  const isRescaled = terms.volume !== null || terms.baseRate !== null;
+  if (isRescaled) {
+    const expected = inUse(store.counts, terms);
+    const alerts = expected.tp + expected.fp;
+    const right = alerts ? `, ${percent(rate(expected, "precision"))} of them right` : "";
+    sentences.push(`In use, among ${rowsInUse(store)}: about ${amount(alerts)} alerts${right}.`);
+  }
+  if (terms.costs) {
+    const [here, nobody] = [store.cut, store.scores.size].map((cut) => costOrGain(store.costAt(cut)));
+    sentences.push(`That ${here}, where flagging nobody ${nobody}.`);
+  }
+  return sentences.join(" ");
+}
+
+/** What a guarantee costs, against merely aiming at its goal. */
+function price(store) {
+  const { aimed, kind } = store.model.threshold;
+  if (typeof aimed !== "number") return "";
+  const [cell, ...nouns] =
+    kind === "guaranteed-recall" ? ["fp", "more false alarm"] : ["fn", "more miss", "more misses"];
+  const extra = store.counts[cell] - store.scores.counts(store.scores.cut(aimed))[cell];
+  return `The guarantee's price on ${store.partName}: ${plural(Math.max(extra, 0), ...nouns)} than merely aiming at the goal.`;
+}

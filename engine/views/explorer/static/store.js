@@ -1,0 +1,197 @@
+// The explorer's state. A change shows at once and is then told to the host, whose answer replaces it.
+
+import { cost } from "./formulas.js";
+import { Scores } from "./scores.js";
+
+// Kept across page switches, by id.
+const loaded = new Map();
+const requested = new Map();
+
+export class Store {
+  #isHeld = false;
+  #hasMoved = false;
+  #postponed = null;
+  #isStale = false;
+
+  /** `host` has `fetchScores(id)` and `send(action)`. `view` has `draw()`, `move()` and `fail(error)`. */
+  constructor(host, view) {
+    this.host = host;
+    this.view = view;
+  }
+
+  get model() {
+    return this.data.models.find((model) => model.name === this.data.chosen);
+  }
+
+  /** The chosen model's scores; undefined while they load. */
+  get scores() {
+    return this.scoresOf(this.model);
+  }
+
+  get threshold() {
+    return this.model.threshold.value;
+  }
+
+  get cut() {
+    return this.scores.cut(this.threshold);
+  }
+
+  get counts() {
+    return this.scores.counts(this.cut);
+  }
+
+  get partName() {
+    return this.data.parts[this.data.part];
+  }
+
+  /** The models that can be drawn, the chosen one last so that it lies on top. */
+  get drawable() {
+    const others = this.data.models.filter((model) => model !== this.model && this.scoresOf(model));
+    return [...others, this.model];
+  }
+
+  /** The thresholds that cost about as little as the best, if they are known for this model. */
+  get nearBest() {
+    return this.data.nearBest?.key === this.model.key ? this.data.nearBest.range : null;
+  }
+
+  scoresOf(model, kind = this.data.part) {
+    return loaded.get(model.scores[kind]);
+  }
+
+  modelOf(pin) {
+    return pin.key === this.model.key ? this.model : this.data.models.find((model) => model.key === pin.key);
+  }
+
+  isAt(pin) {
+    return pin.key === this.model.key && pin.threshold === this.threshold;
+  }
+
+  costAt(cut, scores = this.scores, terms = this.data.terms) {
+    return cost(scores.counts(cut), terms, scores.missedAmount(cut));
+  }
+
+  /** Take the host's data. While the slider is held, it waits. */
+  update(data) {
+    if (this.#isHeld) {
+      this.#postponed = data;
+      return;
+    }
+    this.data = data;
+    const ids = new Set(data.models.flatMap((model) => Object.values(model.scores)));
+    for (const id of requested.keys()) {
+      if (!ids.has(id)) for (const cache of [loaded, requested]) cache.delete(id);
+    }
+    this.refresh();
+  }
+
+  /** Draw what is there, and again as scores arrive: the chosen model's first. */
+  async refresh() {
+    this.#draw();
+    for (const models of [[this.model], this.data.models]) {
+      const missing = models.filter((model) => !this.scoresOf(model));
+      if (missing.length) await this.load(missing.map((model) => model.scores[this.data.part]));
+    }
+  }
+
+  async load(ids) {
+    for (const id of ids.filter((id) => !requested.has(id))) {
+      const request = this.host
+        .fetchScores(id)
+        .then((buffer) => requested.has(id) && loaded.set(id, new Scores(id, buffer)));
+      requested.set(id, request);
+      request.catch(() => requested.delete(id));
+    }
+    try {
+      await Promise.all(ids.map((id) => requested.get(id)));
+      this.#draw();
+    } catch (error) {
+      if (!this.scores) this.view.fail(error);
+    }
+  }
+
+  #draw() {
+    this.#isStale = this.#isHeld;
+    if (!this.#isHeld) this.view.draw();
+  }
+
+  hold() {
+    this.#isHeld = true;
+  }
+
+  /** Move the threshold. The host hears nothing until `release`. */
+  slide(value) {
+    if (!this.scores || !Number.isFinite(value) || value === this.threshold) return;
+    this.model.threshold = { value, reason: `Set by hand on ${this.partName}`, rule: null };
+    this.#hasMoved = true;
+    this.view.move();
+  }
+
+  release() {
+    const [postponed, hasMoved] = [this.#postponed, this.#hasMoved];
+    [this.#isHeld, this.#hasMoved, this.#postponed] = [false, false, null];
+    // The answer to the move will bring whatever was postponed.
+    if (hasMoved) this.#sendThreshold();
+    if (postponed && !hasMoved) this.update(postponed);
+    else if (this.#isStale) this.#draw();
+  }
+
+  setThreshold(value) {
+    this.slide(value);
+    this.release();
+  }
+
+  #sendThreshold() {
+    this.send({ type: "threshold", threshold: this.threshold, rule: this.model.threshold.rule });
+  }
+
+  send(action) {
+    this.host.send({ model: this.model.name, key: this.model.key, part: this.data.part, ...action });
+  }
+
+  chooseModel(name) {
+    this.data.chosen = name;
+    this.send({ type: "model" });
+    this.refresh();
+  }
+
+  choosePart(part) {
+    this.data.part = part;
+    this.send({ type: "part" });
+    this.refresh();
+  }
+
+  /** `threshold` is the rule's outcome, where that is known already. */
+  chooseRule(rule, threshold = this.model.threshold) {
+    this.model.threshold = threshold;
+    this.send({ type: "rule", rule });
+    this.#draw();
+  }
+
+  /** Without `isFinal` the host is not told, as while a number is being typed. */
+  setTerms(terms, isFinal) {
+    Object.assign(this.data, { terms, nearBest: null });
+    if (isFinal) this.send({ type: "terms", ...terms });
+    this.#draw();
+  }
+
+  pin() {
+    const { value, reason, rule } = this.model.threshold;
+    this.data.pins.push({ key: this.model.key, threshold: value, reason, rule });
+    this.send({ type: "pin" });
+    this.#draw();
+  }
+
+  unpin(pin) {
+    this.data.pins = this.data.pins.filter(({ key, threshold }) => key !== pin.key || threshold !== pin.threshold);
+    this.send({ type: "unpin", key: pin.key, threshold: pin.threshold });
+    this.#draw();
+  }
+
+  goTo(pin) {
+    this.data.chosen = this.modelOf(pin).name;
+    this.model.threshold = { value: pin.threshold, reason: pin.reason, rule: pin.rule };
+    this.#sendThreshold();
+    this.refresh();
+  }
+}

@@ -1,0 +1,36 @@
+// What things are called.
+
+import { number, percent } from "./formulas.js";
+
+// `share` is the rate that a cell makes up of its class.
+export const OUTCOMES = {
+  tp: { name: "Caught", term: "true positives", share: "recall" },
+  fn: { name: "Missed", term: "false negatives", share: "fnr" },
+  fp: { name: "False alarms", term: "false positives", share: "fpr" },
+  tn: { name: "Rightly left alone", term: "true negatives", share: "specificity" },
+};
+
+export const RATE_NAMES = {
+  recall: { name: "Positives caught", term: "Recall", undefinedAs: "No row is positive" },
+  precision: { name: "Alerts that are right", term: "Precision", undefinedAs: "Nobody is flagged" },
+  specificity: { name: "Negatives left alone", term: "Specificity", undefinedAs: "No row is negative" },
+  fpr: { name: "Negatives flagged", term: "False positive rate", undefinedAs: "No row is negative" },
+  fnr: { name: "Positives missed", term: "False negative rate", undefinedAs: "No row is positive" },
+  accuracy: { name: "Right overall", term: "Accuracy", undefinedAs: "There are no rows" },
+  alert_rate: { name: "Rows flagged", term: "Alert rate", undefinedAs: "There are no rows" },
+  npv: { name: "Unflagged that are negative", term: "Negative predictive value", undefinedAs: "Everyone is flagged" },
+};
+
+export const whole = (value) => number(value, 1);
+export const amount = (value) => number(Math.abs(value) < 1e-9 ? 0 : value, 3).replace("-", "−");
+export const plural = (count, noun, many = `${noun}s`) => `${whole(count)} ${count === 1 ? noun : many}`;
+export const span = ([low, high]) => `${percent(low).slice(0, -1)}–${percent(high)}`;
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
+export const costOrGain = (value) => (value < 0 ? `gains ${amount(-value)}` : `costs ${amount(value)}`);
+
+/** The rows that a cost refers to. */
+export function rowsInUse(store) {
+  const { volume, baseRate } = store.data.terms;
+  const rows = `${whole(volume ?? store.scores.rows)} ${store.data.unit}`;
+  return baseRate === null ? rows : `${rows} with ${percent(baseRate)} positive`;
+}
