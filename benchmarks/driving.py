@@ -60,9 +60,7 @@ def launch_browser(playwright: Playwright) -> Browser:
 def go_to(page: Page, title: str) -> None:
     """Switch page by the top navigation, and wait until it has been drawn."""
     page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
-    page.wait_for_function(
-        "path => location.pathname === path", arg="/" if title == "Data" else f"/{title.lower()}"
-    )
+    page.wait_for_function("path => location.pathname === path", arg="/" if title == "Data" else f"/{title.lower()}")
     settle(page)
 
 

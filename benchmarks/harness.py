@@ -37,7 +37,12 @@ class Peer:
     def command(self, folder: Path) -> list[str]:
         python = sys.executable if self.shares_python else str(PEER_PYTHON)
         words = [f"{name}={value}" for name, value in self.options.items()]
-        return ["Rscript" if self.script.endswith(".R") else python, str(HERE / "peers" / self.script), str(folder), *words]
+        return [
+            "Rscript" if self.script.endswith(".R") else python,
+            str(HERE / "peers" / self.script),
+            str(folder),
+            *words,
+        ]
 
 
 @dataclass(frozen=True)

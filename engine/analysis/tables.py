@@ -3,8 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from ..evaluation.comparison import MEASURES, TASK_MEASURES, Estimate, Performance, measure_performance
-from ..evaluation.counts import CELLS, count
+from ..evaluation.business import Terms
+from ..evaluation.comparison import MEASURES, TASK_MEASURES, Estimate, Performance, measure_performance, point_measures
+from ..evaluation.counts import CELLS, Confusion, count
+from ..evaluation.reliability import Reliability, reliability
+from ..evaluation.rules import apply_rule, parse_rule
 from ..types import Part
 from ..wording import number
 from .memo import remember
@@ -17,6 +20,11 @@ def performance(result: Result, part: Part) -> Performance:
     return remember(
         dataset, ("performance", result.key, part), lambda: measure_performance(result.scored(part), dataset.task)
     )
+
+
+def point_figures(result: Result, part: Part) -> dict[str, float]:
+    dataset = result.dataset
+    return remember(dataset, ("figures", result.key, part), lambda: point_measures(result.scored(part), dataset.task))
 
 
 def performances(analysis: Analysis, part: Part) -> dict[str, Performance]:
@@ -64,14 +72,34 @@ def scores_table(analysis: Analysis) -> pd.DataFrame:
     return table[scored]
 
 
-def threshold_table(result: Result, part: Part, most: int = 10_000) -> pd.DataFrame:
-    """The counts and rates at each threshold that makes a difference, or at `most` spread through them."""
-    scored = result.scored(part)
-    counts = count(scored.actual, scored.scores)
-    cuts = counts.spread_cuts(most)
+def threshold_table(analysis: Analysis, part: Part, most: int = 10_000) -> pd.DataFrame:
+    """Each model's counts and rates at every threshold that makes a difference, or at `most` spread through them."""
     names = (*CELLS, "recall", "precision", "specificity", "fpr", "accuracy", "f1", "mcc")
-    columns = {name: getattr(counts.curve, name)[cuts] for name in names}
-    return pd.DataFrame({"threshold": [counts.threshold(cut) for cut in cuts], **columns})
+    tables = []
+    for result in analysis.results():
+        scored = result.scored(part)
+        counts = count(scored.actual, scored.scores)
+        cuts = counts.spread_cuts(most)
+        columns = {name: getattr(counts.curve, name)[cuts] for name in names}
+        tables.append(pd.DataFrame({"model": result.name, "threshold": map(counts.threshold, cuts), **columns}))
+    return pd.concat(tables, ignore_index=True)
+
+
+def matrix_at(result: Result, part: Part, rule: str) -> tuple[float, Confusion]:
+    """The threshold that a rule picks on these very rows, and its counts. For comparing, not for use."""
+
+    def compute() -> tuple[float, Confusion]:
+        scored = result.scored(part)
+        threshold = apply_rule(parse_rule(rule), scored, Terms()).value
+        return threshold, count(scored.actual, scored.scores).at(threshold)
+
+    return remember(result.dataset, ("matrix", result.key, part, rule), compute)
+
+
+def reliability_of(result: Result, part: Part, raw: bool) -> Reliability:
+    return remember(
+        result.dataset, ("reliability", result.key, part, raw), lambda: reliability(result.scored(part, raw))
+    )
 
 
 def free_name(name: str, taken: pd.Index) -> str:

@@ -88,6 +88,10 @@ class Variant:
             return replace(self, params=params, sampling=Sampling(), calibration="auto")
         return replace(self, params=params)
 
+    def resampled(self, sampling: Sampling) -> "Variant":
+        """A twin to set beside this one."""
+        return replace(self, name=f"{self.name[:30]} + {sampling.title}", sampling=sampling)
+
     def key(self, dataset: Dataset) -> str:
         """Equal keys mean equal scores, so a run is reused for as long as its key is."""
         settings = asdict(replace(self, name="", colour=0))

@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from functools import cache
@@ -24,21 +24,24 @@ class Ticket:
     curves: Curves | None = None
     stopped: bool = False
     future: Future[Outcome] = field(default_factory=Future)
+    on_stop: Callable[[], None] | None = None
 
     def hear(self, done: float, curves: Curves | None) -> None:
         if self.stopped:
             raise Cancelled
         self.done, self.curves = done, curves or self.curves
 
+    def stop(self) -> None:
+        self.stopped = True
+        if self.on_stop is not None and not self.future.done():
+            self.on_stop()
+        self.future.cancel()
+
 
 class Workers(ABC):
     @abstractmethod
     def _start(self, dataset: Dataset, job: Job, ticket: Ticket) -> None:
         """Queue the job, and see that `ticket.future` gets its outcome."""
-
-    def _stop(self, ticket: Ticket) -> None:
-        ticket.stopped = True
-        ticket.future.cancel()
 
     def run(self, dataset: Dataset, jobs: Sequence[Job], monitor: Monitor) -> list[Outcome]:
         """Wait for all the jobs. If one fails or the monitor cancels, the rest are stopped."""
@@ -56,7 +59,7 @@ class Workers(ABC):
             return [ticket.future.result() for ticket in tickets]
         finally:
             for ticket in tickets:
-                self._stop(ticket)
+                ticket.stop()
 
 
 class Threads(Workers):

@@ -16,23 +16,25 @@ def busy_with(analysis: Analysis) -> tuple[str, ...]:
     return tuple(variant.name for variant, _ in analysis.lineup.running())
 
 
-def poll(state: Callable[[], object], draw: Callable[[], None]) -> None:
-    """Repeat `draw` on its own while `state()` is truthy, and rerun the whole page when that changes."""
-    before = state()
+def poll(state: Callable[[], object], draw: Callable[[], None], *, expected: object) -> None:
+    """Repeat `draw` on its own while `expected` is truthy, and rerun the whole page once `state()` differs from it."""
 
-    @st.fragment(run_every=POLL_SECONDS if before else None)
+    @st.fragment(run_every=POLL_SECONDS if expected else None)
     def refresh() -> None:
-        if state() != before:
+        if state() != expected:
             st.rerun()
         draw()
 
     refresh()
 
 
-def watch(analysis: Analysis) -> None:
-    """A bar for each fit while there is nothing else to see, and then one that floats clear of the page."""
+def watch(analysis: Analysis) -> bool:
+    """A bar for each fit while there is nothing else to see, and then one that floats clear of the page.
+
+    Returns whether any fit is being watched, in which case the page will be run again.
+    """
+    busy = busy_with(analysis)
     is_waiting = not analysis.results()
-    st.session_state["was_busy"] = bool(busy_with(analysis))
 
     def draw() -> None:
         running = analysis.lineup.running()
@@ -49,9 +51,5 @@ def watch(analysis: Analysis) -> None:
         st.button("Cancel", on_click=analysis.lineup.cancel, type="secondary" if is_waiting else "tertiary")
 
     with st.container(key="fits-waiting" if is_waiting else "fits-floating"):
-        poll(lambda: busy_with(analysis), draw)
-
-
-def was_busy() -> bool:
-    """Whether this run of the page began to watch a fit, and so will be run again."""
-    return st.session_state["was_busy"]
+        poll(lambda: busy_with(analysis), draw, expected=busy)
+    return bool(busy)

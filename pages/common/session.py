@@ -116,10 +116,10 @@ def require_results() -> Analysis:
     """The current analysis once it has a result. Fits what is missing, and redraws the page as results arrive."""
     analysis = require_dataset()
     analysis.fit(retry=False)
-    progress.watch(analysis)
+    is_fitting = progress.watch(analysis)
     if analysis.results():
         return analysis
-    if progress.was_busy():
+    if is_fitting:
         st.stop()
     st.info("No model is fitted yet.")
     for variant in analysis.lineup.variants:

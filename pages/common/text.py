@@ -10,3 +10,8 @@ _REWRITTEN = re.compile(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=\S)(?=@)|(?<=[-<>~])(?
 def plain(text: object) -> str:
     """Escape anything that holds a name or value from the user, once, as it is handed to Streamlit."""
     return _SPECIAL.sub(r"\\\g<0>", _REWRITTEN.sub("\u2060", " ".join(str(text).splitlines())))
+
+
+def model_label(name: str, colour: str) -> str:
+    """A model's name in bold after a dot of its colour."""
+    return f':color[●]{{foreground="{colour}"}} **{plain(name)}**'

@@ -69,8 +69,7 @@ def _actions(analysis: Analysis, variant: Variant, draft: Variant) -> None:
             analysis.fit([draft])
         elif adds:
             is_resampled = draft.name == variant.name and draft.sampling != variant.sampling
-            name = f"{draft.name[:30]} + {draft.sampling.title}" if is_resampled else draft.name
-            model_list.add(analysis, replace(draft, name=name))
+            model_list.add(analysis, draft.resampled(draft.sampling) if is_resampled else draft)
         else:
             return
     except InputError as error:

@@ -1,12 +1,11 @@
 """The Models page's list: adding variants, and how each one's fit is going."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from engine.analysis.result import Result
 from engine.analysis.state import Analysis
-from engine.evaluation.comparison import MEASURES, TASK_MEASURES, point_measures
+from engine.analysis.tables import point_figures
+from engine.evaluation.comparison import MEASURES, TASK_MEASURES
 from engine.models.registry import MAIN_MODELS, MODEL_KEYS, model_spec
 from engine.training.description import describe
 from engine.training.sampling import METHODS, Sampling
@@ -14,8 +13,8 @@ from engine.training.variant import Variant
 from engine.views.fitting import live_curves_figure
 from engine.views.theme import model_colour
 from engine.wording import number
-from pages.common import charts, progress, session
-from pages.common.text import plain
+from pages.common import charts, progress
+from pages.common.text import model_label, plain
 
 
 def selected(analysis: Analysis) -> Variant | None:
@@ -63,15 +62,14 @@ def adders(analysis: Analysis) -> None:
 
 def _twins(variants: list[Variant], sampling: Sampling) -> list[Variant]:
     names = {variant.name for variant in variants}
-    plain_ones = [variant for variant in variants if not variant.sampling.is_active]
-    twins = [replace(one, name=f"{one.name[:38]} + {sampling.title}", sampling=sampling) for one in plain_ones]
+    twins = [variant.resampled(sampling) for variant in variants if not variant.sampling.is_active]
     return [twin for twin in twins if twin.name not in names]
 
 
 def show(analysis: Analysis) -> None:
     if not analysis.lineup.variants:
         st.info("There are no models yet. Add one above.")
-    progress.poll(lambda: progress.busy_with(analysis), lambda: _cards(analysis))
+    progress.poll(lambda: progress.busy_with(analysis), lambda: _cards(analysis), expected=progress.busy_with(analysis))
 
 
 def _cards(analysis: Analysis) -> None:
@@ -97,9 +95,7 @@ def _card(analysis: Analysis, variant: Variant, result: Result | None, position:
     activity = analysis.lineup.activity(variant)
     is_running = activity is not None and activity.is_running
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.markdown(
-            f':color[●]{{foreground="{model_colour(variant.colour)}"}} **{plain(variant.name)}**', width="stretch"
-        )
+        st.markdown(model_label(variant.name, model_colour(variant.colour)), width="stretch")
         if is_running:
             st.button("Cancel", f"cancel-{position}", on_click=analysis.lineup.cancel, args=([variant],), size="small")
         elif result is None and st.button("Fit", f"fit-{position}", type="primary", size="small"):
@@ -128,8 +124,7 @@ def _card(analysis: Analysis, variant: Variant, result: Result | None, position:
 
 
 def _figures(result: Result) -> str:
-    task = result.dataset.task
-    measure = TASK_MEASURES[task][0]
-    values = session.cached(("validation", result.key), lambda: point_measures(result.scored("validation"), task))
+    measure = TASK_MEASURES[result.dataset.task][0]
+    values = point_figures(result, "validation")
     text = f"{MEASURES[measure].title} {number(values[measure], 3)} on validation rows"
     return text if result.model is None else f"{text} · fitted in {number(result.seconds, 2)} s"

@@ -1,0 +1,53 @@
+"""A tree's leaves or PRIM's boxes as text and as SQL, with the scores and flags that the dashboard shows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..models.rules import Rule, sql_name
+from ..models.schema import Schema
+from ..wording import exact, number
+from .result import Result
+
+
+def has_rules(result: Result) -> bool:
+    return hasattr(result.model, "rules")
+
+
+def rules_text(result: Result, threshold: float | None) -> str:
+    rules, schema = _rules(result)
+    has_gaps = result.dataset.X.isna().any().to_numpy()
+    lines = [f"{result.name}: the first rule that fits a row gives its score."]
+    if threshold is not None:
+        lines.append(f"A row is flagged as {result.dataset.positive_name} when its score is above {exact(threshold)}.")
+    for position, rule in enumerate(rules, start=1):
+        tests = [test.text(schema, say_missing=has_gaps[test.feature], most_levels=1000) for test in rule.conditions]
+        verdict = "" if threshold is None else ", flagged" if rule.value > threshold else ", not flagged"
+        opening = "If " + "\n   and ".join(tests) + "\n   then" if tests else "Otherwise"
+        lines.append(f"\n{position}. {opening} the score is {number(rule.value)}{verdict}.")
+    return "\n".join(lines) + "\n"
+
+
+def rules_sql(result: Result, threshold: float | None, table: str = "new_rows") -> str:
+    """A query in standard SQL over a table whose columns are named, typed and spelled as the model's are."""
+    rules, schema = _rules(result)
+    *earlier, last = rules
+    branches = [
+        f"      WHEN {' AND '.join(test.sql(schema) for test in rule.conditions)} THEN {exact(rule.value)}\n"
+        for rule in earlier
+    ]
+    score = f"CASE\n{''.join(branches)}      ELSE {exact(last.value)}\n    END" if branches else exact(last.value)
+    taken = {name.casefold() for name in schema.names}
+    name = "score" if "score" not in taken else "model_score"
+    flag = "" if threshold is None else f", CASE WHEN {name} > {exact(threshold)} THEN 1 ELSE 0 END AS flagged"
+    return (
+        f"SELECT scored.*{flag}\nFROM (\n  SELECT t.*,\n    {score} AS {name}\n  FROM {sql_name(table)} t\n) scored;\n"
+    )
+
+
+def _rules(result: Result) -> tuple[list[Rule], Schema]:
+    """Between them the rules cover every row, so the last needs no test."""
+    assert result.model is not None
+    rules: list[Rule] = result.model.rules()
+    values = result.correct(np.array([rule.value for rule in rules]))
+    return [replace(rule, value=float(value)) for rule, value in zip(rules, values, strict=True)], result.model.schema_

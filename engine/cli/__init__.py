@@ -1,0 +1,94 @@
+"""The `skewlens` command. Each command imports what it needs when it runs, so that help and refusals are quick."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..errors import InputError
+from . import options
+
+APP = Path(__file__).resolve().parents[2] / "app.py"
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--port", type=click.IntRange(1, 65535), help="Port of the dashboard. Default: 8501, or the next free.")
+@click.option("--address", help="Address to listen on. Default: this machine only.")
+@click.option("--allow-host", multiple=True, help="A further host name that visitors use. Repeat for several.")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@options.scheduler
+@click.pass_context
+def skewlens(
+    context: click.Context,
+    port: int | None,
+    address: str | None,
+    allow_host: tuple[str, ...],
+    no_browser: bool,
+    scheduler: str | None,
+) -> None:
+    """Explore models and thresholds on imbalanced data. With no command, opens the dashboard."""
+    if scheduler:
+        os.environ["SKEWLENS_SCHEDULER"] = scheduler
+    if context.invoked_subcommand is None:
+        from streamlit.web.cli import main as streamlit
+
+        hosts = ("localhost", "127.0.0.1", *allow_host) if allow_host else ()
+        flags = [f"--server.{name}={value}" for name, value in (("port", port), ("address", address)) if value]
+        flags += [f"--server.allowedHosts={host}" for host in hosts] + ["--server.headless=true"] * no_browser
+        streamlit(["run", str(APP), *flags], prog_name="streamlit")
+
+
+@skewlens.command()
+@click.argument("file", type=Path)
+@options.reading
+def inspect(file: Path, **flags: Any) -> None:
+    """Print how FILE is read, as JSON."""
+    from ..data.reading import read_table
+    from ..data.source import Source
+    from ..data.table import summary
+
+    click.echo(json.dumps(summary(read_table(Source.from_path(file, options.read_options(flags)))), indent=2))
+
+
+@skewlens.command()
+@click.argument("file", type=Path)
+@click.option("--out", type=Path, required=True, metavar="DIR", help="Folder for the scores, report and models.")
+@options.question
+@options.fitting
+@options.deciding
+@options.reading
+@options.scheduler
+@click.option("--settings", type=Path, metavar="FILE", help="Repeat an analysis from its exported settings.")
+def run(file: Path, out: Path, **flags: Any) -> None:
+    """Fit models on FILE, choose thresholds, and write the results."""
+    from .running import run_analysis
+
+    run_analysis(file, out, flags)
+
+
+@skewlens.command()
+@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("file", type=Path)
+@click.option("--model", metavar="NAME", help="Default: the model in use, or the best on validation rows.")
+@options.reading
+def score(folder: Path, file: Path, model: str | None, **flags: Any) -> None:
+    """Print FILE's rows with a score and a flag, as CSV. DIR is the output of run, or an analysis file."""
+    from .scoring import score_rows
+
+    score_rows(folder, file, model, options.read_options(flags))
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """A refusal is one sentence on standard error, and exit status 2."""
+    try:
+        skewlens.main(arguments, prog_name="skewlens", standalone_mode=False)
+    except (InputError, click.ClickException) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        click.echo(" ".join(message.splitlines()), err=True)
+        sys.exit(2)
+    except click.Abort:
+        sys.exit(130)

@@ -1,0 +1,146 @@
+"""Runs jobs on a Dask cluster. Datasets, jobs and outcomes travel in the saved format."""
+
+import threading
+import time
+import uuid
+import warnings
+from collections.abc import Callable
+from concurrent.futures import InvalidStateError
+from contextlib import suppress
+from functools import cache
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from distributed import Client, Event, KilledWorker, get_worker
+
+from ..data.dataset import Dataset
+from ..errors import Cancelled, InputError
+from ..progress import Curves, Monitor
+from ..storage import codec
+from .jobs import Job
+from .workers import Ticket, Workers, run_alone
+
+REPORT_SECONDS = 0.3
+CONNECT_SECONDS = 10
+
+
+class Cluster(Workers):
+    """The scheduler keeps each dataset's bytes, so the cluster recovers from losing any or all workers."""
+
+    def __init__(self, address: str) -> None:
+        self._address = address
+        self._datasets: WeakKeyDictionary[Dataset, Any] = WeakKeyDictionary()
+        self._lock = threading.Lock()
+
+    def _start(self, dataset: Dataset, job: Job, ticket: Ticket) -> None:
+        with self._lock, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            link = _connect(self._address)
+            if dataset not in self._datasets:
+                self._datasets[dataset] = link.submit("Loaded", codec.dumps(dataset))
+        link.start(self._datasets[dataset], job, ticket)
+
+
+class _Link:
+    """One process's connection to a scheduler, and the jobs whose progress it is waiting to hear of."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"No Dask scheduler answers at {address}. Check the address, and that it runs.") from error
+        self._topic = f"skewlens-{uuid.uuid4().hex}"
+        self._tickets: dict[str, Ticket] = {}
+        self.client.subscribe_topic(self._topic, self._hear)
+
+    def submit(self, function: str, *arguments: Any) -> Any:
+        # Nested, so that it is sent by value: the workers may know the engine by its other import name.
+        def call(function: str, *arguments: Any) -> Any:
+            from importlib import import_module, util
+
+            package = "skewlens.engine" if util.find_spec("skewlens") else "engine"
+            return getattr(import_module(f"{package}.training.cluster"), function)(*arguments)
+
+        return self.client.submit(call, function, *arguments, key=f"{function}-{uuid.uuid4().hex}")
+
+    def start(self, dataset: Any, job: Job, ticket: Ticket) -> None:
+        name = uuid.uuid4().hex
+        self._tickets[name] = ticket
+        remote = self.submit("fit_job", dataset, codec.dumps(job), self._topic, name)
+
+        def stop() -> None:
+            if self.client.status == "running":
+                # Dask can drop a queued task, but one that is running has to see the event and return.
+                Event(name, self.client).set()
+                remote.cancel()
+
+        def finish(_: Any) -> None:
+            self._tickets.pop(name, None)
+            with suppress(InvalidStateError):  # Stopped meanwhile.
+                try:
+                    ticket.future.set_result(_outcome(remote.result))
+                    ticket.done = 1.0
+                except Exception as error:
+                    ticket.future.set_exception(error)
+
+        ticket.on_stop = stop
+        remote.add_done_callback(finish)
+
+    def _hear(self, event: tuple[float, Any]) -> None:
+        name, done, curves = event[1]
+        if ticket := self._tickets.get(name):
+            ticket.done, ticket.curves = done, curves
+
+
+def _outcome(fetch: Callable[[], bytes | str]) -> Any:
+    try:
+        answer = fetch()
+    except KilledWorker as error:
+        raise InputError("This fit killed several workers in a row, most likely by running out of memory.") from error
+    except BaseException as error:
+        if "Cancelled" not in type(error).__name__:
+            raise
+        raise InputError("The connection to the cluster was lost. Fit again once it is back.") from error
+    if isinstance(answer, str):
+        raise InputError(answer)
+    return codec.loads(answer)
+
+
+_link = cache(_Link)
+
+
+def _connect(address: str) -> _Link:
+    if _link(address).client.status != "running":
+        _link.cache_clear()
+    return _link(address)
+
+
+class Loaded:
+    """A dataset on a worker, decoded once and passed between workers as its bytes."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self.dataset: Dataset = codec.loads(data)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Loaded, (self._data,)
+
+
+def fit_job(loaded: Loaded, job: bytes, topic: str, name: str) -> bytes | str:
+    """On a worker: the outcome, or the sentence that says why there is none."""
+    worker, stopped, last = get_worker(), Event(name), 0.0
+
+    def hear(done: float, curves: Curves | None) -> None:
+        nonlocal last
+        if time.monotonic() - last >= REPORT_SECONDS:
+            if stopped.is_set():
+                stopped.clear()
+                raise Cancelled
+            lists = curves and {label: [float(value) for value in values] for label, values in curves.items()}
+            worker.log_event(topic, [name, float(done), lists])
+            last = time.monotonic()
+
+    try:
+        return codec.dumps(run_alone(loaded.dataset, codec.loads(job), Monitor(hear)))
+    except (InputError, Cancelled) as error:
+        return str(error)

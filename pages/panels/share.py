@@ -1,0 +1,140 @@
+"""The sections of the Share page. A download is built only when it is asked for."""
+
+import re
+from collections.abc import Callable
+
+import streamlit as st
+
+from engine.analysis import tables
+from engine.analysis.result import Result
+from engine.analysis.rule_export import has_rules, rules_sql, rules_text
+from engine.analysis.saving import to_archive
+from engine.analysis.scoring import score_file
+from engine.analysis.settings import Settings
+from engine.analysis.state import Analysis
+from engine.analysis.thresholds import chosen_result, threshold_of
+from engine.data.source import Source
+from engine.errors import InputError
+from engine.storage.format import SUFFIX
+from engine.storage.spreadsheet import to_csv, to_xlsx
+from engine.views.report import build_report
+from engine.wording import exact
+from pages.common import controls
+from pages.common.text import plain
+
+PREVIEW_ROWS = 200
+
+
+def report(analysis: Analysis) -> None:
+    st.subheader("Send the report")
+    st.markdown(
+        plain(
+            f"One HTML file that opens offline. It leads with {_in_force(analysis, chosen_result(analysis))}, "
+            "and holds scores and totals but none of the table's rows."
+        )
+    )
+    _download(analysis, "Download the report", "report.html", lambda: build_report(analysis), primary=True)
+
+
+def keep(analysis: Analysis) -> None:
+    st.subheader("Keep the analysis")
+    st.markdown("It is saved as you go, and this page's address brings you back to it.")
+    st.text_input(
+        "Name",
+        analysis.title,
+        key=(key := f"title-{analysis.id}"),
+        on_change=lambda: analysis.rename(st.session_state[key]),
+    )
+    with st.container(horizontal=True):
+        whole = "The table, models, costs and pins in one file, to open in another Skewlens."
+        _download(analysis, "Analysis file", f"analysis{SUFFIX}", lambda: to_archive(analysis), whole)
+        repeat = "`skewlens run FILE --settings THIS --out DIR` gives the same numbers again."
+        _download(analysis, "Settings", "settings.json", lambda: Settings.of(analysis).dumps(), repeat)
+
+
+def exports(analysis: Analysis) -> None:
+    st.subheader("Export the figures")
+
+    def workbook() -> bytes:
+        sheets = {"Leaderboard": tables.leaderboard_numbers(analysis, "test")}
+        if analysis.require_dataset().task == "classification":
+            sheets["Thresholds"] = tables.threshold_table(analysis, "test")
+        return to_xlsx(sheets)
+
+    with st.container(horizontal=True):
+        scores = "Each validation and test row's outcome, and every model's score for it."
+        _download(analysis, "Scores", "scores.csv", lambda: to_csv(tables.scores_table(analysis)), scores)
+        _download(
+            analysis, "Leaderboard", "leaderboard.csv", lambda: to_csv(tables.leaderboard_numbers(analysis, "test"))
+        )
+        if analysis.require_dataset().task == "classification":
+            counts = "Every model's counts and rates on test rows, threshold by threshold."
+            table = "thresholds.csv"
+            _download(
+                analysis, "Threshold table", table, lambda: to_csv(tables.threshold_table(analysis, "test")), counts
+            )
+        _download(analysis, "Excel workbook", "figures.xlsx", workbook, "The same tables, without the scores.")
+
+
+def use_model(analysis: Analysis) -> None:
+    st.subheader("Score new rows")
+    result = controls.model(analysis)
+    threshold = threshold_of(analysis, result).value if result.dataset.task == "classification" else None
+    st.caption(plain(f"Uses {_in_force(analysis, result)}."))
+    upload = st.file_uploader(
+        "A file with the same columns", key=f"new-rows-{analysis.id}", help="In any order. Extra columns are kept."
+    )
+    if upload is not None:
+        try:
+            _scored(analysis, result, (upload.file_id, result.key, threshold), Source(upload.name, upload.getvalue()))
+        except InputError as error:
+            st.error(plain(error))
+    if has_rules(result):
+        st.markdown("This model is a list of rules, so it can also run without Skewlens.")
+        with st.container(horizontal=True):
+            _download(analysis, "Rules as text", "rules.txt", lambda: rules_text(result, threshold))
+            _download(analysis, "Rules as SQL", "rules.sql", lambda: rules_sql(result, threshold))
+    elif with_rules := [other.name for other in analysis.results() if has_rules(other)]:
+        st.caption(plain(f"Pick {with_rules[0]} to export its rules as text or SQL."))
+
+
+def _scored(analysis: Analysis, result: Result, key: object, source: Source) -> None:
+    # Only the latest is kept, since a scored file can be as large as the table.
+    if st.session_state.get("scored-file", (None,))[0] != key:
+        with st.spinner("Scoring"):
+            st.session_state["scored-file"] = key, score_file(analysis, result, source)
+    scored = st.session_state["scored-file"][1]
+    total = f"{len(scored.rows):,} {analysis.unit}"
+    st.success(plain(f"Scored {total}." if scored.flagged is None else f"Flags {scored.flagged:,} of {total}."))
+    for note in scored.notes:
+        st.caption(plain(note))
+    added = list(scored.rows.columns[-1 if scored.flagged is None else -2 :])
+    st.dataframe(
+        scored.rows.nlargest(PREVIEW_ROWS, added[0]),
+        hide_index=True,
+        height=250,
+        column_order=[*added, *scored.rows.columns[: -len(added)]],
+        column_config={added[0]: st.column_config.NumberColumn(format="%.4g")},
+    )
+    _download(analysis, "Download the scored rows", "scored.csv", lambda: to_csv(scored.rows), primary=True)
+
+
+def _in_force(analysis: Analysis, result: Result) -> str:
+    if result.dataset.task == "regression":
+        return result.name
+    return f"{result.name} at a threshold of {exact(threshold_of(analysis, result).value)}"
+
+
+def _download(
+    analysis: Analysis,
+    label: str,
+    suffix: str,
+    make: Callable[[], str | bytes],
+    help: str | None = None,
+    primary: bool = False,
+) -> None:
+    stem = re.sub(r"\W+", "-", analysis.title).strip("-").lower() or "skewlens"
+    kind = "primary" if primary else "secondary"
+    st.download_button(
+        label, make, f"{stem}-{suffix}", help=help, on_click="ignore", type=kind, icon=":material/download:"
+    )
