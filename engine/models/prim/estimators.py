@@ -1,0 +1,137 @@
+"""The patient rule induction method as scikit-learn estimators."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...storable import storable
+from ...types import Floats, Ints
+from ..base import Classifier, Model, Regressor
+from ..rows import Sample, TrainingRows
+from ..rules import Condition, Rule
+from ..schema import Schema
+from .covering import Covering, Settings
+from .peeling import LOOK_AHEAD, MEAN, PER_ROW
+from .settings import PARAMETERS
+
+_CRITERIA = {"look_ahead": LOOK_AHEAD, "per_row": PER_ROW, "mean": MEAN}
+
+
+class _PRIM(Model):
+    """Fitted: the ordered `rules_`, ending in one for the rest, and the `trajectories_` that the boxes came from.
+
+    Where the search ended for want of a good box, its trajectory is kept too.
+    """
+
+    parameters = PARAMETERS
+
+    def __init__(
+        self,
+        max_boxes: int = 12,
+        peel_alpha: float = 0.05,
+        min_support: float | None = None,
+        cv: int | None = 5,
+        goal: str = "high",
+        criterion: str = "look_ahead",
+        box_rule: str = "one_se",
+        paste_alpha: float = 0.05,
+        min_evidence: float = 2.0,
+        smoothing: float = 5.0,
+        max_bins: int = 512,
+        box_sizes: Sequence[int] = (),
+        random_state: Any = None,
+    ) -> None:
+        self.max_boxes = max_boxes
+        self.peel_alpha = peel_alpha
+        self.min_support = min_support
+        self.cv = cv
+        self.goal = goal
+        self.criterion = criterion
+        self.box_rule = box_rule
+        self.paste_alpha = paste_alpha
+        self.min_evidence = min_evidence
+        self.smoothing = smoothing
+        self.max_bins = max_bins
+        self.box_sizes = box_sizes
+        self.random_state = random_state
+
+    def memory_needed(self, rows: int, schema: Schema) -> float:
+        columns = len(schema.features)
+        return rows * (12.0 * columns + (2 + (self.cv or 0)) * (2.0 * columns + 48)) + 80.0 * columns * self.max_bins
+
+    def _fit(self, rows: TrainingRows) -> None:
+        settings = Settings(
+            alpha=self.peel_alpha,
+            paste_alpha=self.paste_alpha,
+            min_support=self.min_support,
+            criterion=_CRITERIA[self.criterion],
+            lowest=self.goal == "low",
+            one_error=self.box_rule == "one_se",
+            least_evidence=self.min_evidence,
+            cv=self.cv,
+            max_bins=self.max_bins,
+        )
+        covering = Covering(rows, settings)
+        boxes, trajectories = [], []
+        for index in range(self.max_boxes):
+            size = self.box_sizes[index] if index < len(self.box_sizes) else 0
+            monitor = rows.monitor.part(index / self.max_boxes, (index + 1) / self.max_boxes)
+            trajectory, box = covering.next_box(size, monitor)
+            trajectories.append(trajectory)
+            if box:
+                boxes.append(box)
+            if not box or covering.exhausted:
+                break
+        self.trajectories_ = tuple(trajectories)
+        self.rules_ = self._scored([*boxes, ()], rows, covering.sample)
+
+    def _scored(self, boxes: list[tuple[Condition, ...]], rows: TrainingRows, sample: Sample) -> tuple[Rule, ...]:
+        """Each box's mean on real rows, pulled towards that of the rows that it was sought among."""
+        box = _first_match([Rule(conditions, 0.0) for conditions in boxes], rows.X)
+        weight = rows.weight / rows.weight.mean()
+        weights, totals = (np.bincount(box, amount, len(boxes)) for amount in (weight, weight * rows.y))
+        left_weights, left_totals = np.cumsum(weights[::-1])[::-1], np.cumsum(totals[::-1])[::-1]
+        overall = left_totals[0] / left_weights[0]
+        priors = (left_totals + overall) / (left_weights + 1)
+        mass = weights + self.smoothing
+        values = np.divide(totals + self.smoothing * priors, mass, out=priors, where=mass > 0)
+        if rows.is_classification and rows.sampler is not None:
+            # Like any resampled model's, the raw scores are at the resampled class balance.
+            rate = np.average(sample.y, weights=sample.weight)
+            raised = values * rate / overall
+            values = raised / (raised + (1 - values) * (1 - rate) / (1 - overall))
+        return tuple(Rule(conditions, float(value)) for conditions, value in zip(boxes, values, strict=True))
+
+    def rules(self) -> list[Rule]:
+        """The boxes in order, then a rule without conditions for the rest. The first that applies gives the score."""
+        return list(self.rules_)
+
+    def box_of(self, X: Floats) -> Ints:
+        """The position in `rules()` of the rule that decides each encoded row."""
+        return _first_match(self.rules_, X)
+
+    def score_encoded(self, X: Floats) -> Floats:
+        return np.array([rule.value for rule in self.rules_])[self.box_of(X)]
+
+    def adoption(self, box: int, step: int) -> dict[str, Any]:
+        """The settings under which box number `box`, from 0, is that step of its trajectory."""
+        earlier = [*self.box_sizes, *[0] * box][:box]
+        return {"box_sizes": [*earlier, self.trajectories_[box].size(step)]}
+
+
+def _first_match(rules: Sequence[Rule], X: Floats) -> Ints:
+    found = np.zeros(len(X), dtype=np.int64)
+    for position in reversed(range(len(rules))):
+        found[rules[position].holds(X)] = position
+    return found
+
+
+@storable
+class PRIMClassifier(_PRIM, Classifier):
+    """Boxes that are rich in the positive class, as an ordered rule list."""
+
+
+@storable
+class PRIMRegressor(_PRIM, Regressor):
+    """Boxes in which a numeric target is high, as an ordered rule list."""
