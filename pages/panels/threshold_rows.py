@@ -26,11 +26,8 @@ def show(analysis: Analysis, view: View, cell: Cell) -> None:
         rows, total = rows_in_cell(frame, result, view.part, threshold, cell, MOST_CELLS // frame.shape[1])
         actual = result.dataset.positive_name if cell in ("tp", "fn") else result.dataset.negative_name
         verdict = "flags" if cell in ("tp", "fp") else "does not flag"
-        st.write(
-            plain(
-                f"Of the {PART_NAMES[view.part]} with {actual}, {result.name} {verdict} {total:,} at {exact(threshold)}."
-            )
-        )
+        among = f"Of the {PART_NAMES[view.part]} with {actual}"
+        st.write(plain(f"{among}, {result.name} {verdict} {total:,} at the threshold {exact(threshold)}."))
         if total:
             st.dataframe(
                 rows, hide_index=True, column_config={rows.columns[1]: st.column_config.NumberColumn(format="%.4g")}

@@ -1,0 +1,5 @@
+"""One HTML file that opens offline, in which the slider still works."""
+
+from .document import build_report
+
+__all__ = ["build_report"]

@@ -1,0 +1,33 @@
+// Hosts the explorer and the figures in the offline report. Everything is read from the page itself.
+
+import { createExplorer } from "./explorer.js";
+
+const embedded = (id) => JSON.parse(document.getElementById(id).textContent);
+const { explorer, scores, figures, plotlyConfig } = embedded("report-data");
+
+async function fetchScores(id) {
+  const packed = await fetch(`data:application/gzip;base64,${scores[id]}`);
+  return new Response(packed.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+if (explorer) {
+  const host = { fetchScores, send() {}, plotly: async () => window.Plotly };
+  document.getElementById("explorer").replaceChildren(createExplorer(host, explorer).element);
+}
+
+const plots = [...document.querySelectorAll(".figure")];
+plots.forEach((plot, index) => {
+  const { data, layout } = figures[index];
+  const font = { family: getComputedStyle(plot).fontFamily, color: getComputedStyle(plot).color, ...layout.font };
+  window.Plotly.newPlot(plot, data, { ...layout, font }, plotlyConfig);
+});
+
+// Paper has a width of its own, and a browser does not wait for charts to notice it.
+function setPrinting(isPrinting) {
+  document.body.classList.toggle("printing", isPrinting);
+  for (const chart of document.querySelectorAll(".sk-chart")) chart.dispatchEvent(new Event("sk-resize"));
+  for (const plot of plots) window.Plotly.relayout(plot, { width: isPrinting ? plot.clientWidth : null });
+}
+addEventListener("beforeprint", () => setPrinting(true));
+addEventListener("afterprint", () => setPrinting(false));
+document.getElementById("print").addEventListener("click", () => print());
