@@ -140,8 +140,8 @@ export const legend = (...entries) =>
 /** The chosen model's line stands out from the others. */
 export const modelLine = (store, model, shape = "linear") => ({
   mode: "lines",
-  line: { color: model.colour, width: model === store.model ? 2.75 : 1.25, shape },
-  opacity: model === store.model ? 1 : 0.55,
+  line: { color: model.colour, width: model === store.model ? 2.75 : 1.4, shape },
+  opacity: model === store.model ? 1 : 0.7,
 });
 
 /** A signature for charts that show every model. */

@@ -53,7 +53,7 @@ export function costPanel(store) {
       traces: [...ends.map(([, cost]) => guide(store, [0, 1], [cost, cost])), curve],
       layout: {
         xaxis: axis.layout,
-        yaxis: { range: [low - room, high + room], fixedrange: true, title: "Total cost" },
+        yaxis: { range: [low - room, high + room], fixedrange: true, separatethousands: true, title: "Total cost" },
         shapes: store.nearBest ? [band] : [],
         annotations: ends.map(([name, y], side) => label(name, { x: side, y, xanchor: side ? "right" : "left" })),
       },

@@ -51,8 +51,9 @@ export function createExplorer(host, firstData) {
     ...(firstData.isLive && { Segments: segmentPanel(store) }),
     "More measures": moreMetrics(store),
   });
-  const top = toolbar(store, { present: stage.open, showCosts: () => tabs.open("Costs") });
-  const sentence = sentencePanel(store);
+  const showCosts = () => tabs.open("Costs");
+  const top = toolbar(store, { present: stage.open, showCosts });
+  const sentence = sentencePanel(store, showCosts);
   const pictures = [matrixPanel(store), rocPanel(store), precisionRecallPanel(store)];
   const below = [mainMetrics(store), pinsPanel(store), tabs];
   const panels = [top, slider, sentence, ...pictures, ...below];

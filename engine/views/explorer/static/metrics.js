@@ -13,15 +13,15 @@ const MEASURES = [
   ["Right, classes alike", "Balanced accuracy", balancedAccuracy, percent, ONE_CLASS],
   ["Recall with precision", "F1", (counts) => fbeta(counts, 1), decimals, ONE_CLASS],
   ["Recall counted double", "F2", (counts) => fbeta(counts, 2), decimals, ONE_CLASS],
+  ["Precision counted double", "F0.5", (counts) => fbeta(counts, 0.5), decimals, ONE_CLASS],
   ["Agreement with outcome", "Matthews correlation", mcc, decimals, "All rows are treated alike"],
 ];
 
 export function mainMetrics(store) {
   const tiles = ["recall", "precision", "specificity", "fpr", "fnr", "accuracy"].map((name) => rateTile(store, name));
-  const [footnote, nobody] = [el("p.note"), el("small.beside")];
-  tiles.at(-1).figure.after(nobody);
+  const [footnote, nobody] = [el("p.note"), tiles.at(-1).beside];
   return {
-    element: el("div", tileRow(tiles), footnote),
+    element: el("div", tileRow(".tiles", tiles), footnote),
     draw() {
       const { scores } = store;
       setText(nobody, `flag nobody: ${percent(rate(scores.counts(scores.size), "accuracy"))}`);
@@ -38,12 +38,12 @@ export function moreMetrics(store) {
     rateTile(store, "npv"),
     ...MEASURES.map((row) => measureTile(store, ...row)),
   ];
-  return { element: tileRow(tiles), move: () => moveAll(tiles) };
+  return { element: tileRow(".tiles.more", tiles), move: () => moveAll(tiles) };
 }
 
-const tileRow = (tiles) =>
+const tileRow = (selector, tiles) =>
   el(
-    ".tiles",
+    selector,
     tiles.map((tile) => tile.element),
   );
 
@@ -51,42 +51,42 @@ function moveAll(tiles) {
   for (const tile of tiles) tile.move();
 }
 
-function tile(name, term, id) {
-  const [figure, detail] = [
-    el("b", { "data-testid": `metric-${id}` }),
-    el("span", { "data-testid": `interval-${id}` }),
-  ];
+/** An undefined figure shows its reason in place of the technical term. */
+function tile(name, term, undefinedAs, id) {
+  const figure = el("b", { "data-testid": `metric-${id}` });
+  const range = el("small", { "data-testid": `interval-${id}` });
+  const [caption, beside] = [el("span"), el("span")];
   const element = el(
     ".card.tile",
     el("span.name", name),
-    el(".figure", figure),
-    el("small.detail", el("span", term), detail),
+    el(".line", figure, range),
+    el("small.line", caption, beside),
   );
-  return { element, figure, detail };
+  function show(value, format, interval) {
+    const isDefined = !Number.isNaN(value);
+    setText(figure, isDefined ? format(value) : "undefined");
+    setText(range, isDefined && interval ? span(interval) : "");
+    setText(caption, isDefined ? term : undefinedAs);
+  }
+  return { element, beside, show };
 }
 
 function rateTile(store, key) {
   const { name, term, undefinedAs } = RATE_NAMES[key];
-  const parts = tile(name, term, key);
+  const { element, beside, show } = tile(name, term, undefinedAs, key);
   const bar = intervalBar();
-  parts.element.append(bar.element);
-  const move = () => {
+  element.append(bar.element);
+  function move() {
     const [value, interval] = [rate(store.counts, key), store.scores.interval(store.cut, key)];
-    setText(parts.figure, percent(value));
-    setText(parts.detail, Number.isNaN(value) ? undefinedAs : span(interval));
+    show(value, percent, interval);
     bar.show(value, interval);
-  };
-  return { ...parts, move };
+  }
+  return { element, beside, move };
 }
 
 function measureTile(store, name, term, measure, format, undefinedAs) {
-  const parts = tile(name, term, term);
-  const move = () => {
-    const value = measure(store.counts);
-    setText(parts.figure, Number.isNaN(value) ? "undefined" : format(value));
-    setText(parts.detail, Number.isNaN(value) ? undefinedAs : "");
-  };
-  return { ...parts, move };
+  const { element, show } = tile(name, term, undefinedAs, term);
+  return { element, move: () => show(measure(store.counts), format) };
 }
 
 /** A rate and its interval on a line from 0% to 100%. */

@@ -44,7 +44,7 @@ export function netBenefitPanel(store) {
         xaxis: { range: [0, highest], tickformat: "~%", title: "Risk at which you would act (threshold)" },
         yaxis: { range: [-0.2 * most, 1.05 * most], title: "Net catches per 100 rows" },
         annotations: [
-          label("flag nobody", { x: highest, y: 0, yanchor: "top" }),
+          label("flag nobody", { x: highest, y: 0, yshift: 12 }),
           label("flag everyone", { x: baseRate(everyone), y: -0.19 * most, xanchor: "left", xshift: 14 }),
         ],
       },

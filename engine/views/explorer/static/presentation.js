@@ -23,6 +23,11 @@ export function presentation(store, slider) {
   const [title, subtitle, caption, business] = [el("h2"), el("p.note"), el("p.note"), el("p.business")];
   const dots = Array.from({ length: CASES }, () => el("i"));
   const picture = el(".cases", { role: "img", "data-testid": "cases" }, dots);
+  const frame = el(".picture", picture);
+  new ResizeObserver(() => {
+    const rows = Math.max(Math.round(Math.sqrt((CASES * frame.clientHeight) / (frame.clientWidth || 1))), 1);
+    picture.style.cssText = `--sk-rows:${rows};--sk-columns:${Math.ceil(CASES / rows)}`;
+  }).observe(frame);
   const figures = Object.entries(OUTCOMES).map(([cell, { name }]) => {
     const [count, detail] = [el("b", { "data-testid": `presented-${cell}` }), el("small")];
     return { cell, count, detail, element: el("div", count, el("span", el("i", { "data-cell": cell }), name), detail) };
@@ -36,7 +41,7 @@ export function presentation(store, slider) {
       ".figures",
       figures.map((figure) => figure.element),
     ),
-    el(".picture", picture),
+    frame,
     el(".captions", business, caption),
     sliderSeat,
     pins,

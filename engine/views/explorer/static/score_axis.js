@@ -3,28 +3,35 @@
 import { Chart } from "./chart.js";
 import { number, shortDecimalBetween } from "./formulas.js";
 
-/** Whether nine rows in ten lie within a third of the range, which an even axis would squash. */
+/** Whether nine rows in ten lie within a quarter of the range, which an even axis would squash. */
 export function isCrowded(scores) {
   const [high, low] = [0.05, 0.95].map((share) => scores.threshold(scores.cutFlagging(share * scores.rows)));
-  return high - low < (scores.levels.at(-1) - scores.levels[0]) / 3;
+  return high - low < (scores.levels.at(-1) - scores.levels[0]) / 4;
 }
 
 export function scoreAxis(scores, isStretched, title) {
   const common = { range: [0, 1], fixedrange: true };
   const ticked = (axis, ticks, name) => ({
     ...axis,
-    layout: { ...common, title: name, tickvals: ticks.map(axis.place), ticktext: ticks.map((tick) => number(tick, 6)) },
+    layout: {
+      ...common,
+      title: name,
+      tickvals: ticks.map(axis.place),
+      ticktext: ticks.map((tick) => number(tick, 12)),
+    },
   });
   if (isStretched) {
     const axis = { place: (score) => scores.placeOf(score), score: (place) => scores.scoreAt(place) };
     return ticked(axis, scores.ticks(7), `${title} (stretched like the slider)`);
   }
-  const [low, width] = [scores.lowest, scores.highest - scores.lowest];
+  const margin = (scores.levels.at(-1) - scores.levels[0] || scores.highest - scores.lowest) / 50;
+  const [low, high] = [scores.levels[0] - margin, scores.levels.at(-1) + margin];
+  const width = high - low;
   const axis = {
     place: (score) => Math.min(Math.max((score - low) / width, 0), 1),
     score: (place) => low + place * width,
   };
-  return ticked(axis, evenTicks(low, scores.highest), title);
+  return ticked(axis, evenTicks(low, high), title);
 }
 
 function evenTicks(low, high) {

@@ -97,7 +97,7 @@ export class Scores {
   /** Round thresholds at about even steps along the slider. */
   ticks(count) {
     const places = Array.from({ length: count }, (_, index) => (index + 0.5) / count);
-    const reach = 0.22 / count;
+    const reach = 0.27 / count;
     return [
       ...new Set(places.map((place) => shortDecimalBetween(this.scoreAt(place - reach), this.scoreAt(place + reach)))),
     ];

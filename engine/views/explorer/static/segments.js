@@ -62,7 +62,7 @@ function segmentRow({ name, counts, intervals }) {
     if (Number.isNaN(value)) return el("td.rate", el("small", RATE_NAMES[key].undefinedAs));
     const bar = intervalBar();
     bar.show(value, intervals[key]);
-    return el("td.rate", percent(value), " ", el("small", span(intervals[key])), bar.element);
+    return el("td.rate", el("b", percent(value)), el("small", span(intervals[key])), bar.element);
   });
   return el(
     "tr",

@@ -1,15 +1,19 @@
 // What the threshold does, in plain words.
 
-import { el, setText } from "./dom.js";
+import { button, el, setText } from "./dom.js";
 import { inUse, percent, rate } from "./formulas.js";
-import { amount, costOrGain, plural, rowsInUse, whole } from "./words.js";
+import { amount, costOrGain, plural, rowsInUse, span, whole } from "./words.js";
 
-export function sentencePanel(store) {
+export function sentencePanel(store, showCosts) {
   const sentence = el("p.sentence", { "data-testid": "threshold-sentence" });
-  const business = el("p.business", { "data-testid": "threshold-business" });
+  const business = el("span", { "data-testid": "threshold-business" });
+  const invitation = button(".link", { onclick: showCosts }, "What does that cost?");
   const notice = el("p.notice", { role: "status", "data-testid": "threshold-notice" });
   return {
-    element: el("div", sentence, business, notice),
+    element: el("div", sentence, el("p.business", business, " ", invitation), notice),
+    draw() {
+      invitation.hidden = !store.data.isLive || Boolean(store.data.terms.costs);
+    },
     move() {
       const { threshold } = store.model;
       sentence.replaceChildren(...outcome(store));
@@ -44,7 +48,9 @@ export function inBusinessTerms(store) {
   if (isRescaled) {
     const expected = inUse(store.counts, terms);
     const alerts = expected.tp + expected.fp;
-    const right = alerts ? `, ${percent(rate(expected, "precision"))} of them right` : "";
+    const right = alerts
+      ? `, ${percent(rate(expected, "precision"))} of them right (${span(precisionRange(store))})`
+      : "";
     sentences.push(`In use, among ${rowsInUse(store)}: about ${amount(alerts)} alerts${right}.`);
   }
   if (terms.costs) {
@@ -52,6 +58,15 @@ export function inBusinessTerms(store) {
     sentences.push(`That ${here}, where flagging nobody ${nobody}.`);
   }
   return sentences.join(" ");
+}
+
+/** The interval of the precision seen, with each end rescaled as the precision itself is. */
+function precisionRange({ scores, cut, counts, data }) {
+  const flagged = counts.tp + counts.fp;
+  return scores.interval(cut, "precision").map((precision) => {
+    const [tp, fp] = [precision * flagged, (1 - precision) * flagged];
+    return rate(inUse({ tp, fp, fn: scores.positives - tp, tn: scores.negatives - fp }, data.terms), "precision");
+  });
 }
 
 /** What a guarantee costs, against merely aiming at its goal. */

@@ -74,7 +74,7 @@ export function sliderPanel(store) {
   const at = (selector, threshold, ...content) =>
     el(selector, { "--sk-at": store.scores.placeOf(threshold) }, ...content);
   const drawScale = whenChanged((_scores, usual, pins, nearBest) => {
-    ticks.replaceChildren(...store.scores.ticks(8).map((tick) => at("span", tick, number(tick, 6))));
+    ticks.replaceChildren(...store.scores.ticks(8).map((tick) => at("span", tick, number(tick, 12))));
     marks.replaceChildren(
       at("span.usual", usual),
       ...pins.map(([label, threshold]) => at("span.pin-mark", threshold, label)),
