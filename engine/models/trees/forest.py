@@ -92,6 +92,10 @@ class _Forest(Model):
     level_penalty: float
     n_jobs: int | None
 
+    @property
+    def shifts_base_rate(self) -> bool:
+        return bool(self.balanced) or self.voting == "majority"
+
     def memory_needed(self, rows: int, schema: Schema) -> float:
         drawn = self._drawn(rows)
         leaf = max(self._least_split(rows) / 2, 1.5 * amount(self.min_samples_leaf, rows), 1.6)

@@ -139,11 +139,12 @@ def _can_split(records: Floats, target: Floats, limits: Limits) -> bool:
 
 @kernel(_nrt=False)
 def _best_split(records: Floats, table: Table, limits: Limits, work: Workspace, words: int) -> tuple[float, int, int]:
-    """The gain, column and test. Columns beyond `columns_tried` are drawn only while none can be split."""
+    """The gain, column and test. A column that is constant in this node does not count as tried."""
     best, best_column, best_test, noise = -1.0, 0, 0, -1.0
     scratch, columns, tried = work.scratch, work.columns, 0
-    while tried < len(columns) and (tried < limits.columns_tried or best < 0):
-        batch = min(max(limits.columns_tried - tried, 1), AT_ONCE)
+    wanted = limits.columns_tried
+    while tried < len(columns) and (tried < wanted or best < 0):
+        batch = min(max(wanted - tried, 1), AT_ONCE, len(columns) - tried)
         if limits.columns_tried < len(columns):
             for place in range(tried, tried + batch):
                 other = place + random_below(work.random, len(columns) - place)
@@ -153,6 +154,7 @@ def _best_split(records: Floats, table: Table, limits: Limits, work: Workspace, 
             column = np.int64(columns[tried + slot])
             count, total = drain(scratch, slot)
             if count < 2:
+                wanted += 1
                 continue
             if table.levels[column] == 0:
                 gain, test = split_number(scratch.sums[:count], scratch.present, total, limits, best)

@@ -47,11 +47,18 @@ class OutOfBag:
         return OutOfBagCurve(np.array(list(self._scores), dtype=int), np.array(list(self._scores.values())), optimistic)
 
 
+def ordered_auc(positive: Floats, negative: Floats) -> Floats:
+    """ROC AUC from each class's weight at each rising score, along the last axis.
+
+    scikit-learn's takes longer to check its input than a small tree takes to grow.
+    """
+    beaten = np.cumsum(negative, axis=-1) - negative / 2
+    return (positive * beaten).sum(axis=-1) / (positive.sum(axis=-1) * negative.sum(axis=-1))
+
+
 def _auc(actual: Floats, scores: Floats, weight: Floats) -> float:
-    """scikit-learn's takes longer to check its input than a small batch of trees takes to grow."""
     level = np.unique(scores, return_inverse=True)[1]
-    positive, negative = np.bincount(level, weight * actual), np.bincount(level, weight * (1 - actual))
-    return float((positive * (np.cumsum(negative) - negative / 2)).sum() / (positive.sum() * negative.sum()))
+    return float(ordered_auc(np.bincount(level, weight * actual), np.bincount(level, weight * (1 - actual))))
 
 
 def _r2(actual: Floats, scores: Floats, weight: Floats) -> float:

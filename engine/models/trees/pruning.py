@@ -1,14 +1,13 @@
-"""Weakest-link cost-complexity pruning, and the cross-validation that chooses how much of it."""
+"""Weakest-link cost-complexity pruning."""
 
 import heapq
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ...compiled import kernel
 from ...storable import storable
-from ...types import Floats, Ints
+from ...types import Bools, Floats, Ints
 from .structure import Tree
 
 _EVERY_SIZE_UP_TO = 40
@@ -56,35 +55,17 @@ class PrunableTree:
         appears = np.searchsorted(-alphas, -self.strength[splits], side="right")
         return amount[0] + np.cumsum(np.bincount(appears, change, len(alphas) + 1))[:-1]
 
+    def leaves_along(self, alphas: Floats, nodes: Ints) -> Bools:
+        """Whether each of `nodes` is a leaf of the subtree, with a row for each alpha."""
+        exists = (self.strength[self.tree.parent[nodes]] > alphas[:, None]) | (nodes == 0)
+        return exists & (self.strength[nodes] <= alphas[:, None])
 
-@storable
-@dataclass(frozen=True, eq=False)
-class PruningCurve:
-    """The mean loss of each subtree, from the root up, on its own rows and, if there were folds, on held-out rows."""
 
-    alphas: Floats
-    leaves: Ints
-    training: Floats
-    held_out: Floats | None = None
-    standard_error: Floats | None = None
-
-    def validated(self, losses: Sequence[Floats], weights: Sequence[float]) -> "PruningCurve":
-        """With the folds' mean losses, and the weight that each fold held out."""
-        if not losses:
-            return self
-        mean = np.average(losses, axis=0, weights=weights)
-        # Measured from the root's loss, so that folds which are simply harder do not count as uncertainty.
-        gains = np.array(losses) - mean - (np.array(losses)[:, :1] - mean[0])
-        spread = np.average(gains**2, axis=0, weights=weights)
-        return replace(self, held_out=mean, standard_error=np.sqrt(spread / max(len(losses) - 1, 1)))
-
-    def choose(self, rule: str) -> float:
-        """The alpha with the least held-out loss, or of the smallest tree within one standard error of it."""
-        if self.held_out is None or self.standard_error is None:
-            return 0.0
-        best = int(np.argmin(self.held_out))
-        margin = self.standard_error[best] if rule == "one_se" else 0.0
-        return float(self.alphas[np.argmax(self.held_out <= self.held_out[best] * (1 + 1e-12) + margin)])
+def error_gains(tree: Tree, weight: Floats) -> Floats:
+    """The fall in the share of rows misclassified at each split, given each node's weight."""
+    errors = np.minimum(tree.values, 1 - tree.values) * weight / weight[0]
+    gains = errors - np.bincount(tree.parent[1:], errors[1:], len(errors))
+    return np.where((tree.child > 0) & (gains > 1e-12), gains, 0.0)
 
 
 def best_first(tree: Tree, gains: Floats, leaves: int) -> tuple[Tree, Floats]:
@@ -96,9 +77,7 @@ def best_first(tree: Tree, gains: Floats, leaves: int) -> tuple[Tree, Floats]:
         for child in (tree.child[node], tree.child[node] + 1):
             if tree.child[child]:
                 heapq.heappush(offers, (-gains[child], child))
-    kept = splits[tree.parent]
-    kept[0] = True
-    return tree.keeping(splits), (gains * splits)[kept]
+    return tree.keeping(splits), (gains * splits)[tree.reached(splits)]
 
 
 @kernel(_nrt=False)

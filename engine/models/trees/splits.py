@@ -29,6 +29,9 @@ SQUARES, ENTROPY, ERROR = range(3)
 AT_ONCE = 4
 # Up to this many levels, the best set gains no more by luck than the best cut of a number does.
 FREE_LEVELS = 6
+# In pure noise the best set gains 2/pi of a random split's gain per level. Twice that also covers the spread.
+_LUCK = 4 / math.pi
+_SHRINKAGE = 2.0  # In rows of an average level.
 
 
 class Limits(NamedTuple):
@@ -121,14 +124,14 @@ def split_category(
     """
     excess = limits.level_penalty * max(count - FREE_LEVELS, 0)
     mean = total[TOTAL] / total[WEIGHT]
-    prior = total[WEIGHT] / count * excess / count * PRIOR
+    prior = total[WEIGHT] / count * excess / count * _SHRINKAGE
     for index in range(count):
         sums = load(scratch.sums, index)
         scratch.keys[index] = (sums[TOTAL] - mean * sums[WEIGHT]) / (sums[WEIGHT] + prior)
     _sort_levels(scratch.keys, scratch.present, scratch.sums, count)
     gain, last, left = _scan(scratch.sums[:count], total, limits, to_beat)
     if last >= 0 and excess > 0 and gain > 0:
-        gain *= max(1 - LUCK * excess * noise / _squares_gain(left, total), 0.001)
+        gain *= max(1 - _LUCK * excess * noise / _squares_gain(left, total), 0.001)
     if last < 0 or gain <= to_beat:
         return to_beat
     # Levels that this node has not seen follow the greater weight.
@@ -138,10 +141,6 @@ def split_category(
     for index in range(last + 1, count) if others_left else range(last + 1):
         words[scratch.present[index] >> 5] ^= 1 << (scratch.present[index] & 31)
     return gain
-
-
-PRIOR = 1.0
-LUCK = 0.64
 
 
 @kernel(_nrt=False)

@@ -60,11 +60,14 @@ class Tree:
         sum_upwards(self.child, sums)
         return sums.T
 
+    def reached(self, splits: Bools) -> Bools:
+        """The root and the children of these splits."""
+        return np.append(True, splits[self.parent[1:]])
+
     def keeping(self, splits: Bools) -> "Tree":
         """The subtree with these splits, among which is the parent of each."""
         splits = splits & (self.child > 0)
-        kept = splits[self.parent]
-        kept[0] = True
+        kept = self.reached(splits)
         nodes = np.where(splits, self.nodes - self.child + (np.cumsum(kept) - 1)[self.child], 0)
         return Tree(self.binning, nodes[kept], self.sets, self.values[kept])
 

@@ -1,5 +1,6 @@
 """CART: one tree, grown large and pruned back."""
 
+import math
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -16,8 +17,9 @@ from ..schema import Schema
 from .binning import Binning
 from .grower import Table, Workspace, grow
 from .nodes import SPARE_WORDS
-from .pruning import PrunableTree, PruningCurve, best_first
+from .pruning import PrunableTree, best_first, error_gains
 from .settings import CRITERIA, CRITERION, DEPTH, LEAF, LEVEL_PENALTY, NO_LIMIT, SPLIT, amount, standard_target
+from .sizing import PruningCurve, losses_along
 from .splits import Limits
 from .structure import Tree
 from .workers import in_order
@@ -41,7 +43,12 @@ _SHARED: tuple[Parameter, ...] = (
         only_if=("ccp_alpha", (None,)),
     ),
     DEPTH,
-    replace(LEAF, named={None: "Suited to the table"}, typical=10),
+    replace(
+        LEAF,
+        help=f"{LEAF.help} The usual is 10: fewer on tiny tables, and up to 50 on a million rows.",
+        named={None: "The usual"},
+        typical=10,
+    ),
     Number(
         "max_leaf_nodes",
         "Most leaves",
@@ -76,22 +83,26 @@ _SHARED: tuple[Parameter, ...] = (
 )
 _PRUNE_BY = Choice(
     "prune_by",
-    "Prune by",
-    "Pruning by misclassification error is the textbook's way, but with a rare class it often leaves one leaf.",
-    {"probability": "Error of the scores", "misclassification": "Misclassification error"},
+    "Judge sizes by",
+    "What cross-validation measures. Misclassification error, which then also decides the order of the cuts, is "
+    "the textbook's way, but with a rare class it often leaves a single leaf.",
+    {
+        "roc_auc": "Ranking (ROC AUC)",
+        "squared_error": "Error of the probabilities (Brier score)",
+        "misclassification": "Misclassification error",
+    },
     advanced=True,
 )
 
 
 class _Job(NamedTuple):
-    """What the trees of all folds share. `target` is the real one less `centre`, over `scale`."""
+    """What the trees of all folds share. `target` is the real one, centred and divided by `scale`."""
 
     rows: TrainingRows
     binning: Binning
     bins: Ints
     stop: Ints
     target: Floats
-    centre: float
     scale: float
 
 
@@ -113,18 +124,17 @@ class _Tree(Model):
         return rows * (10.0 * len(schema.features) + 400)
 
     def _fit(self, rows: TrainingRows) -> None:
-        binning = Binning.learn(rows)
-        job = _Job(rows, binning, binning.apply(rows.X), np.zeros(1, dtype=np.uint8), *standard_target(rows))
+        binning, (target, _, scale) = Binning.learn(rows), standard_target(rows)
+        job = _Job(rows, binning, binning.apply(rows.X), np.zeros(1, dtype=np.uint8), target, scale)
         folds = [None, *(rows.splitter.folds(self.cv) if self.cv else ())]
-        grown = in_order(lambda fold: self._grow(job, fold), folds, self.n_jobs, rows.monitor, job.stop)
-        self.grown_, loss, _ = next(grown)
-        alphas, leaves = self.grown_.sequence()
-        losses, weights = [], []
-        for tree, held_loss, weight in grown:
-            # However strong its first split, a fold's tree is cut to its root where the whole tree is.
-            losses.append(tree.along(np.append(np.inf, alphas[1:]), held_loss))
-            weights.append(weight)
-        self.curve_ = PruningCurve(alphas, leaves, self.grown_.along(alphas, loss)).validated(losses, weights)
+        trees = in_order(lambda fold: self._grow(job, fold), folds, self.n_jobs, rows.monitor, job.stop)
+        self.grown_, judged, leaves = next(trees)
+        alphas, sizes = self.grown_.sequence()
+        training, _ = losses_along(self.grown_, alphas, self.prune_by, judged, leaves)
+        # However strong its first split, a fold's tree is cut to its root where the whole tree is.
+        matching = np.append(np.inf, alphas[1:])
+        held_out = [losses_along(tree, matching, self.prune_by, held, leaves) for tree, held, leaves in trees]
+        self.curve_ = PruningCurve(self.prune_by, alphas, sizes, training).validated(held_out)
         self.ccp_alpha_ = self.curve_.choose(self.cv_rule) if self.ccp_alpha is None else float(self.ccp_alpha)
         self.tree_ = self.grown_.pruned(self.ccp_alpha_)
 
@@ -145,11 +155,8 @@ class _Tree(Model):
         leaves = tree.leaves[np.argsort(-tree.values[tree.leaves], kind="stable")]
         return [Rule(tree.conditions(leaf), float(tree.values[leaf])) for leaf in leaves]
 
-    def _grow(self, job: _Job, fold: Fold | None) -> tuple[PrunableTree, Floats, float]:
-        """A fold's tree, each node's part of the held-out mean loss if it were a leaf, and the held-out weight.
-
-        Without a fold, the tree is grown and judged on all the rows.
-        """
+    def _grow(self, job: _Job, fold: Fold | None) -> tuple[PrunableTree, Sample, Ints]:
+        """A fold's tree, with the held-out rows and their leaves. Without a fold, all rows are grown on and given."""
         fit, held = (job.rows.resampled(), None) if fold is None else job.rows.divide(fold)
         table, places = Table.of(fit, job.binning, job.bins, job.target)
         weight = table.weight[places]
@@ -163,33 +170,14 @@ class _Tree(Model):
         if self.max_leaf_nodes is not None:
             tree, gains = best_first(tree, gains, self.max_leaf_nodes)
         leaves = tree.apply_binned(table.bins)
-        mass, total, count = tree.totals(leaves[places], weight, weight * fit.y, np.ones(len(places)))
+        mass, total = tree.totals(leaves[places], weight, weight * fit.y)
         tree = replace(tree, values=total / mass)
-        if self.prune_by == "misclassification":
-            errors = np.minimum(total, mass - total) / mass[0]
-            gains = np.where(tree.child > 0, errors - errors[tree.child] - errors[tree.child + (len(errors) > 1)], 0)
-            gains[gains < 1e-12] = 0
-        judged, where = (fit, places) if held is None else (held, held.index)
-        loss = self._node_losses(tree, count, leaves[where], judged, job.centre)
-        return PrunableTree.of(tree, gains), loss, float(judged.weight.sum())
-
-    def _node_losses(self, tree: Tree, count: Floats, leaves: Ints, judged: Sample, centre: float) -> Floats:
-        share, y = judged.weight / judged.weight.sum(), judged.y - centre
-        mass, total, squares = tree.totals(leaves, share, share * y, share * y * y)
-        value = tree.values - centre
-        if self.prune_by == "misclassification":
-            return np.where(value > 0.5, mass - total, total)
-        if self.prune_by.startswith("log"):
-            k = float(self.prune_by[3:])
-            prior = k / min(value[0], 1 - value[0])
-            value = (value * count + prior * value[tree.parent]) / (count + prior)
-            value = value.clip(1e-9, 1 - 1e-9)
-            return -total * np.log(value) - (mass - total) * np.log1p(-value)
-        return squares - 2 * value * total + value * value * mass
+        grown = PrunableTree.of(tree, error_gains(tree, mass) if self.prune_by == "misclassification" else gains)
+        return (grown, fit, leaves[places]) if held is None else (grown, held, leaves[held.index])
 
     def _limits(self, rows: TrainingRows, criterion: int, unit: float) -> Limits:
         size = len(rows.y)
-        leaf = _suitable_leaf(rows) if self.min_samples_leaf is None else amount(self.min_samples_leaf, size)
+        leaf = _suitable_leaf(size) if self.min_samples_leaf is None else amount(self.min_samples_leaf, size)
         return Limits(
             criterion,
             rows.X.shape[1],
@@ -201,8 +189,9 @@ class _Tree(Model):
         )
 
 
-def _suitable_leaf(rows: TrainingRows) -> int:
-    return int(np.clip(len(rows.y) // 20, 1, 7))
+def _suitable_leaf(rows: int) -> int:
+    """Ten rows; fewer where a table is tiny, and more where it is so large that ten would only cost time."""
+    return max(min(rows // 15, 10), math.isqrt(rows) // 20, 1)
 
 
 @storable
@@ -217,7 +206,7 @@ class TreeClassifier(_Tree, Classifier):
         criterion: str = "entropy",
         ccp_alpha: float | None = None,
         cv_rule: str = "minimum",
-        prune_by: str = "probability",
+        prune_by: str = "roc_auc",
         max_depth: int | None = None,
         min_samples_leaf: float | None = None,
         max_leaf_nodes: int | None = None,
