@@ -1,0 +1,54 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
+
+.PHONY: run test lint format browser peers benchmark pictures
+
+run: .venv/runtime
+	$(BIN)/streamlit run app.py
+
+test: .venv/dev browser
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+
+lint: .venv/dev node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npm run --silent lint
+
+format: .venv/dev node_modules
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+	npm run --silent format
+
+benchmark: .venv/dev browser peers
+	$(BIN)/python -m benchmarks
+
+pictures: .venv/dev browser
+	$(BIN)/python -m docs.take_pictures
+
+.venv/runtime: requirements.txt
+	test -x $(BIN)/uv || ($(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv)
+	$(INSTALL) --python $(BIN)/python -r requirements.txt
+	touch $@
+
+.venv/dev: .venv/runtime pyproject.toml
+	$(INSTALL) --python $(BIN)/python --group dev
+	touch $@
+
+# The system's Chromium, else Playwright's own, else Debian's where Playwright cannot download.
+browser: .venv/dev
+	command -v chromium >/dev/null || $(BIN)/playwright install chromium \
+		|| ($(AS_ROOT) apt-get update -qq && $(AS_ROOT) apt-get install -y -qq chromium)
+
+node_modules: package-lock.json
+	npm ci --silent
+	touch $@
+
+peers: .venv/dev
+	Rscript -e 'for (peer in c("earth", "flexmix", "ranger", "rpart")) loadNamespace(peer)' 2>/dev/null \
+		|| ($(AS_ROOT) apt-get update -qq \
+		&& $(AS_ROOT) apt-get install -y -qq r-cran-earth r-cran-flexmix r-cran-ranger r-cran-rpart)
+	test -d .peers || $(PYTHON) -m venv .peers
+	$(INSTALL) --python .peers/bin/python -r benchmarks/peers/requirements.txt

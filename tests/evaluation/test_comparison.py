@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import metrics
+
+from engine.evaluation.comparison import measure_performance, point_measures
+from engine.evaluation.reliability import reliability
+from engine.evaluation.scored import Scored
+from engine.evaluation.verdict import judge
+
+
+def performance(actual, scores, groups=None):
+    return measure_performance(Scored(np.asarray(actual, dtype=float), scores, groups, False), "classification")
+
+
+def test_delong_agrees_with_proc():
+    """The expected values are from ci.auc and roc.test of R's pROC 1.18 on these rows."""
+    row = np.arange(400)
+    actual = (row * 37) % 100 < 9
+    first = np.round(np.sin(row * 1.7) + 1.1 * actual, 1)
+    second = np.round(0.6 * first + np.cos(row * 2.9), 1)
+    a, b = performance(actual, first), performance(actual, second)
+    assert a.estimate("roc_auc") == pytest.approx((0.8301663614, 0.7625944701, 0.8977382527), abs=1e-8)
+    assert a.minus(b, "roc_auc")[1:] == pytest.approx((0.0175770945, 0.1818276674), abs=1e-8)
+
+
+@given(st.integers(0, 1000), st.integers(1, 3))
+def test_measures_equal_scikit_learns(seed, decimals):
+    rng = np.random.default_rng(seed)
+    actual = (rng.permutation(90) < 12).astype(float)
+    scores = (0.7 * rng.random(90) + 0.3 * actual).round(decimals)
+    oracles = (metrics.roc_auc_score, metrics.average_precision_score, metrics.brier_score_loss, metrics.log_loss)
+    found = point_measures(Scored(actual, scores), "classification")
+    assert list(found.values()) == pytest.approx([oracle(actual, scores) for oracle in oracles])
+    oracles = (metrics.root_mean_squared_error, metrics.mean_absolute_error, metrics.r2_score)
+    found = point_measures(Scored(actual + 1e6, scores + 1e6), "regression")
+    assert list(found.values()) == pytest.approx([oracle(actual, scores) for oracle in oracles])
+
+
+@pytest.mark.parametrize("measure", ["roc_auc", "average_precision"])
+def test_copying_rows_does_not_narrow_an_interval(measure):
+    rng = np.random.default_rng(0)
+    actual = np.arange(500) < 60
+    scores = rng.normal(size=500) + actual
+    once = performance(actual, scores).estimate(measure)
+    copied = performance(np.tile(actual, 9), np.tile(scores, 9), np.tile(np.arange(500), 9)).estimate(measure)
+    assert copied.high - copied.low == pytest.approx(once.high - once.low, rel=0.15)
+
+
+def test_equal_models_are_seldom_told_apart_and_a_better_one_is():
+    actual = np.arange(300) < 40
+    false_wins = 0
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        equals = {name: performance(actual, rng.normal(size=300) + actual) for name in "ABC"}
+        false_wins += "clearly" in judge(equals, "roc_auc").sentence
+    assert false_wins <= 5
+    better = equals | {"Best": performance(actual, rng.normal(size=300) + 4 * actual)}
+    assert judge(better, "average_precision").sentence.startswith("Best is clearly ahead")
+    assert judge({"A": equals["A"], "Twin": equals["A"]}, "roc_auc").sentence.startswith("Too close to call")
+
+
+def test_scores_on_another_scale_have_no_brier_score():
+    points = performance([0, 1, 0, 1], np.array([300.0, 700, 500, 400]))
+    assert judge({"points": points}, "brier").sentence == "Brier score is undefined for these scores."
+
+
+def test_reliability_at_one_percent_has_positives_in_every_bin_and_follows_the_truth():
+    rng = np.random.default_rng(0)
+    chances = rng.beta(0.3, 30, 30_000)
+    curve = reliability(Scored((rng.random(30_000) < chances).astype(float), chances))
+    assert len(curve.rate) == 10
+    assert (curve.rate * curve.rows).min() > 10
+    assert ((curve.low < curve.mean_score) & (curve.mean_score < curve.high)).sum() >= 9
