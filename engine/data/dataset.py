@@ -11,6 +11,8 @@ from ..storable import storable
 from ..types import Floats, Ints, Task
 from .splitter import Splitter
 
+Split = Literal["auto", "stratified", "group", "time"]
+
 
 @storable
 @dataclass(frozen=True)
@@ -20,7 +22,8 @@ class Question:
     The positive rows are those whose target is among `positive`, or, for a numeric target, `above` or
     `below` a value. `include` brings back columns that would be left out, and `exclude` leaves out more.
     `scores` are columns that already hold a model's scores. `reserved_share` of the training rows is kept
-    from every fit and choice, for guaranteed thresholds.
+    from every fit and choice, for guaranteed thresholds. An 'auto' split is by group where the table has a
+    repeating customer or patient identifier, and otherwise stratified.
     """
 
     target: str
@@ -31,13 +34,14 @@ class Question:
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     scores: tuple[str, ...] = ()
-    split: Literal["stratified", "group", "time"] = "stratified"
+    split: Split = "auto"
     split_column: str | None = None
     test_share: float = 0.25
     reserved_share: float = 0.0
     seed: int = 0
 
 
+@storable
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """The labelled rows of a table. `train`, `reserved` and `test` are positions in `X` and `y`.
@@ -45,6 +49,7 @@ class Dataset:
     `rows` gives each row's position in the table. `y` is 0 or 1 for classes. `columns` are the table's
     columns in use, from which `X` is derived. `groups` joins rows that are not independent, by the user's
     group column or because they are copies. `positive_name` and `negative_name` read like 'deposit = yes'.
+    `excluded` gives the reason for each column that is left out. `question` has every blank filled in.
     `fingerprint` changes whenever a fit would.
     """
 

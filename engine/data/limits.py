@@ -5,7 +5,7 @@ from ..errors import InputError
 MOST_BYTES = 2 * 1024**3
 MOST_ROWS = 20_000_000
 MOST_COLUMNS = 10_000
-MOST_CELLS = 1_000_000_000
+MOST_CELLS = 500_000_000
 
 
 def check_bytes(size: int, name: str) -> None:

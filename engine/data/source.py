@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from ..errors import InputError
 from ..storable import storable
 from .limits import check_bytes
+from .spelling import quoted
 
 Kind = Literal["number", "category", "date", "text"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
@@ -28,6 +29,17 @@ class ReadOptions:
     header_row: int | None = None
     date_order: DateOrder | None = None
     kinds: tuple[tuple[str, Kind], ...] = ()
+
+    def __post_init__(self) -> None:
+        _check("The decimal mark", self.decimal, (".", ","))
+        _check("The date order", self.date_order, get_args(DateOrder))
+        for name, kind in self.kinds:
+            _check(f"The kind of {name!r}", kind, get_args(Kind))
+
+
+def _check(subject: str, value: str | None, choices: tuple[str, ...]) -> None:
+    if value is not None and value not in choices:
+        raise InputError(f"{subject} must be {quoted(choices, 'or')}, not {value!r}.")
 
 
 @storable

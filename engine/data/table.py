@@ -1,8 +1,12 @@
 """A file once it has been read: typed columns, and a record of how they were read."""
 
-from dataclasses import dataclass
+import hashlib
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..storable import storable
@@ -12,13 +16,20 @@ from .source import DateOrder, Kind, ReadOptions
 @storable
 @dataclass(frozen=True)
 class Column:
-    """One column's kind, and the spelling of its numbers or dates, so that new rows are read alike."""
+    """One column's kind, and what is needed to read and use new rows in the same way.
+
+    Numbers have a `decimal` mark and perhaps a `unit` that is typed beside them. Dates have a `date_order`
+    and the `calendar` parts that serve as predictors. `guessed` says that the cells allow another reading.
+    """
 
     name: str
     kind: Kind
     missing: int
     decimal: str | None = None
+    unit: str | None = None
     date_order: DateOrder | None = None
+    calendar: tuple[str, ...] = ()
+    guessed: bool = False
 
 
 @storable
@@ -26,28 +37,66 @@ class Column:
 class Table:
     """In `frame`, numbers are float64, categories are Categorical, dates are datetime64 and free text is str.
 
-    `reading` holds the options as they were worked out. `fingerprint` covers the names and cells alone.
+    `reading` holds the options as they were worked out, and `sheets` the choices for its `sheet`. `doubts` maps
+    an option that the file leaves open to the one of the `notes` that says so.
     """
 
     name: str
     frame: pd.DataFrame
     columns: tuple[Column, ...]
     reading: ReadOptions
-    notes: tuple[str, ...]
-    fingerprint: str
+    notes: tuple[str, ...] = ()
+    format: str = "text"
+    sheets: tuple[str, ...] = ()
+    doubts: dict[str, str] = field(default_factory=dict)
 
     def column(self, name: str) -> Column:
         return self.columns[self.frame.columns.get_loc(name)]
 
+    def digest(self, name: str) -> str:
+        """A hash of one column's name and values."""
+        if name not in self._digests:
+            self._digests[name] = _digest(name, self.frame[name])
+        return self._digests[name]
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for tables with the same names and values, however their files were named or spelled."""
+        return hashlib.sha256("".join(map(self.digest, self.frame.columns)).encode()).hexdigest()
+
+    @cached_property
+    def _digests(self) -> dict[str, str]:
+        return {}
+
+
+def _digest(name: str, values: pd.Series) -> str:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        levels, cells = values.cat.categories.tolist(), values.array.codes
+    elif pd.api.types.is_string_dtype(values):
+        levels, cells = values.fillna("").tolist(), np.empty(0)
+    else:
+        levels, cells = [], values.to_numpy()
+    digest = hashlib.sha256("\0".join([name, *levels]).encode())
+    digest.update(np.ascontiguousarray(cells).view(np.uint8).data)
+    return digest.hexdigest()
+
 
 def summary(table: Table) -> dict[str, Any]:
     """What the `inspect` command prints."""
-    columns = []
-    for column in table.columns:
-        entry: dict[str, Any] = {"name": column.name, "kind": column.kind, "missing": column.missing}
-        if column.kind == "number":
-            entry["mean"] = float(table.frame[column.name].mean())
-        elif column.kind == "category":
-            entry["levels"] = list(table.frame[column.name].cat.categories)
-        columns.append(entry)
+    columns = [
+        {"name": column.name, "kind": column.kind, "missing": column.missing, **_details(column, values)}
+        for column, (_, values) in zip(table.columns, table.frame.items(), strict=True)
+    ]
     return {"rows": len(table.frame), "columns": columns, "notes": list(table.notes)}
+
+
+def _details(column: Column, values: pd.Series) -> dict[str, Any]:
+    if column.kind == "number":
+        with np.errstate(over="ignore", invalid="ignore"):
+            mean = float(values.mean())
+        return {"mean": mean if math.isfinite(mean) else None}
+    if column.kind == "category":
+        return {"levels": values.cat.categories.tolist()}
+    if column.kind == "date" and column.missing < len(values):
+        return {"earliest": values.min().isoformat(), "latest": values.max().isoformat()}
+    return {}

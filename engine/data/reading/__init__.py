@@ -1,23 +1,47 @@
-"""From a file's bytes to a typed table."""
+"""From a file's bytes to a typed table: unpack it, find its rows, then decide each column's kind."""
 
-import hashlib
-import io
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pandas as pd
+import pyarrow as pa
 
-from ...errors import InputError
 from ..source import Source
-from ..table import Column, Table
+from ..spelling import require
+from ..table import Table
+from .cells import Cells
+from .columns import Converted, convert, look_at
+from .conventions import commonest, settle
+from .formats import open_cells
+
+_MOST_COLUMN_NOTES = 20
 
 
 def read_table(source: Source) -> Table:
-    try:
-        frame = pd.read_csv(io.BytesIO(source.data), index_col=False)
-    except ValueError as error:
-        raise InputError(f"{source.name} is not a table that can be read.") from error
-    columns = []
-    for name, values in frame.items():
-        numeric = pd.api.types.is_numeric_dtype(values) and values.dtype != bool
-        frame[name] = values.astype(float) if numeric else values.astype("str").astype("category")
-        columns.append(Column(name, "number" if numeric else "category", int(values.isna().sum())))
-    return Table(source.name, frame, tuple(columns), source.options, (), hashlib.sha256(source.data).hexdigest())
+    cells, options = open_cells(source), source.options
+    kinds = {require(name, cells.names): kind for name, kind in options.kinds}
+    wanted = [kinds.get(name) for name in cells.names]
+    # Arrow's kernels release the GIL, so columns convert side by side.
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        looks = list(pool.map(look_at, cells.names, cells.columns, wanted))
+        columns, doubts = settle(cells.names, looks, options, cells.reading.separator)
+        converted = list(pool.map(convert, columns, cells.columns, map(bool, wanted)))
+    table = assemble(source, cells, converted)
+    reading = replace(
+        cells.reading,
+        decimal=options.decimal or commonest(column.decimal for column in table.columns),
+        date_order=options.date_order or commonest(column.date_order for column in table.columns),
+        kinds=tuple(kinds.items()),
+    )
+    return replace(table, reading=reading, doubts=doubts, notes=(*doubts.values(), *table.notes))
+
+
+def assemble(source: Source, cells: Cells, converted: Sequence[Converted]) -> Table:
+    values = {column.name: values for column, values, _ in converted}
+    frame = pd.DataFrame(values, index=pd.RangeIndex(cells.rows), copy=False)
+    notes = [note for each in converted for note in each.notes]
+    if len(notes) > _MOST_COLUMN_NOTES:
+        notes[_MOST_COLUMN_NOTES - 1 :] = [f"{len(notes) - _MOST_COLUMN_NOTES + 1:,} more columns have such cells."]
+    columns = tuple(each.column for each in converted)
+    return Table(source.name, frame, columns, cells.reading, (*cells.notes, *notes), cells.format, cells.sheets)

@@ -1,0 +1,123 @@
+"""Finds columns that name rows, or the customers and patients that rows belong to. Labels play no part."""
+
+import re
+from enum import Enum, auto
+
+import numpy as np
+import pandas as pd
+
+from ..types import Floats, Ints
+from .spelling import means_missing, words
+from .table import Table
+
+_ID_WORDS = frozenset({"id", "uuid", "guid", "identifier", "key"})
+_NUMBER_WORDS = frozenset({"no", "nr", "num", "number", "ref", "reference", "#", "index", "idx"})
+_ENTITY = re.compile(
+    r"(customer|cust|client|cliente|kunden?|patient(en)?|paciente|pat|subject|subj|usubj|participant|respondent"
+    r"|user|member|person|account|acct|card|cardholder|household|family|employee|student|borrower|policy"
+    r"|policyholder|subscriber|donor|visitor|device|driver|player|cc)"
+    r"(id|uuid|guid|key|no|nr|nbr|num|number|nummer|ref|code|name|hash|email|#)?|mrn|pid|uid|ssn|email|iban"
+)
+_LEAST_GROUPS = 10
+_LEAST_IDS = 20
+# An identifier with more rows than this apiece, such as that of a shop, names a category that can be learnt.
+_SMALL_GROUP = 20
+_SAMPLE_ROWS = 20_000
+_MOST_COLUMNS_COMPARED = 50
+
+
+class Role(Enum):
+    ROW = auto()
+    """Names a row, or counts rows."""
+    ENTITY = auto()
+    """Names someone who has several rows."""
+    POSSIBLE_GROUP = auto()
+    """Serves as a predictor, but may also name what rows belong to."""
+
+
+def find_roles(table: Table, names: list[str]) -> dict[str, Role]:
+    """The identifiers among some columns. People come before other entities, and fewer before more."""
+    found = {name: role for name in names if (role := _role(table, name, names))}
+    entities = [name for name, role in found.items() if role is Role.ENTITY]
+    entities.sort(key=lambda name: (not _names_a_person(name), table.frame[name].nunique()))
+    return dict.fromkeys(entities, Role.ENTITY) | found
+
+
+def group_codes(values: pd.Series) -> Ints:
+    """A number for each row's group. A row without a value, or with one like 'unknown', is a group of its own."""
+    codes, levels = pd.factorize(values)
+    if not pd.api.types.is_numeric_dtype(values) and len(levels):
+        commonest = np.argsort(np.bincount(codes[codes >= 0]))[-5:]
+        codes[np.isin(codes, [code for code in commonest if means_missing(str(levels[code]))])] = -1
+    return np.where(codes < 0, len(levels) + np.arange(len(codes)), codes)
+
+
+def _role(table: Table, name: str, others: list[str]) -> Role | None:
+    column, values = table.column(name), table.frame[name]
+    filled = len(values) - column.missing
+    if column.kind == "date" or not filled or (column.kind == "number" and not _are_whole(values.to_numpy())):
+        return None
+    parts = words(name) or [""]
+    person, named_id = _names_a_person(name), parts[-1] in _ID_WORDS or parts[0] == "id"
+    if column.kind == "number" and not (person or named_id or parts[-1] in _NUMBER_WORDS):
+        return _counter_role(values.dropna().to_numpy() if column.missing else values.to_numpy())
+
+    distinct = len(values.cat.categories) if column.kind == "category" else values.nunique()
+    if distinct == filled and distinct >= _LEAST_GROUPS:
+        return Role.ROW if person or named_id or column.kind == "number" else None
+    if person and distinct >= _LEAST_GROUPS:
+        return Role.ENTITY
+    if distinct < _LEAST_IDS:
+        return None
+    if filled <= _SMALL_GROUP * distinct:
+        if named_id or (column.kind == "number" and filled < 2 * distinct) or _rows_resemble(table, name, others):
+            return Role.ENTITY
+        return Role.POSSIBLE_GROUP if column.kind == "category" and distinct >= 50 else None
+    return Role.POSSIBLE_GROUP if named_id else None
+
+
+def _names_a_person(name: str) -> bool:
+    """'Patient', 'customer_id' and 'ID client' do; 'customer_type' and 'calls per customer' do not."""
+    parts = words(name)
+    if len(parts) > 1 and parts[0] in _ID_WORDS:
+        parts = parts[1:] + parts[:1]
+    return any(_ENTITY.fullmatch("".join(ending)) for ending in (parts, parts[-2:]))
+
+
+def _are_whole(values: Floats) -> bool:
+    return not any((np.modf(part)[0] > 0).any() for part in (np.abs(values[:1000]), np.abs(values[::97])))
+
+
+def _counter_role(values: Floats) -> Role | None:
+    """Whole numbers count rows if a measurement as crowded as they are would have had ties."""
+    if len(values) < _LEAST_IDS:
+        return None
+    head = values[:_SAMPLE_ROWS]
+    distinct = len(np.unique(head))
+    if distinct < 0.98 * len(head):
+        # A sorted file can number its customers 1, 1, 1, 2, 2, 3.
+        steps = np.diff(head)
+        numbered = distinct >= max(100, len(head) / _SMALL_GROUP) and bool(((steps == 0) | (steps == 1)).all())
+        return Role.ENTITY if numbered else None
+    gaps = np.diff(np.sort(values))
+    ties = np.count_nonzero(gaps == 0)
+    step = np.gcd.reduce(np.minimum(gaps, 2**53).astype(np.int64)) or 1
+    expected_ties = np.sum(step / (np.maximum(gaps, step) + step))
+    return Role.ROW if expected_ties >= 8 + 20 * ties and np.median(gaps) <= 30 * step else None
+
+
+def _rows_resemble(table: Table, name: str, others: list[str]) -> bool:
+    """Whether rows that share a value are nearly equal in some measurement, as a patient's visits are in age."""
+    codes = group_codes(table.frame[name])
+    rows = np.flatnonzero(codes % max(len(codes) // _SAMPLE_ROWS, 1) == 0)
+    rows = rows[np.argsort(codes[rows], kind="stable")]
+    paired = codes[rows[1:]] == codes[rows[:-1]]
+    if np.count_nonzero(paired) < _LEAST_IDS:
+        return False
+    measured = [other for other in others if other != name and table.column(other).kind == "number"]
+    for other in measured[:_MOST_COLUMNS_COMPARED]:
+        ranks = table.frame[other].iloc[rows].rank()
+        # Two rows drawn at random differ by twice the variance.
+        if ranks.nunique() >= _LEAST_GROUPS and ranks.diff().iloc[1:][paired].pow(2).mean() < 0.2 * 2 * ranks.var():
+            return True
+    return False

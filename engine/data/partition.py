@@ -1,0 +1,100 @@
+"""Divides a dataset's rows into training, reserved and test rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from ..errors import InputError
+from ..types import Floats, Ints
+from ..wording import count, percent
+from .dataset import Question
+from .splitter import Splitter
+from .table import Table
+from .target import Outcome
+
+_LEAST_TO_TRAIN = 2
+
+
+class Parts(NamedTuple):
+    train: Ints
+    reserved: Ints
+    test: Ints
+
+
+def check_settings(question: Question) -> None:
+    if not 0 < question.test_share < 1:
+        raise InputError(f"The test share must lie between 0 and 1, not {question.test_share}.")
+    if not 0 <= question.reserved_share < 1:
+        raise InputError(f"The reserved share must be at least 0 and below 1, not {question.reserved_share}.")
+    if not 0 <= question.seed < 2**32:
+        raise InputError(f"The seed must be a whole number from 0 to {2**32 - 1:,}, not {question.seed}.")
+    if question.split in ("group", "time") and question.split_column is None:
+        raise InputError(f"Choose the column that gives each row's {question.split} (--split-column).")
+    if question.split in ("group", "time") and question.split_column == question.target:
+        raise InputError(f"Rows cannot be split by {question.target!r}, since that is what is predicted.")
+
+
+def times_of(table: Table, name: str) -> Floats:
+    """Each row's place in time, NaN where it is unknown."""
+    column, values = table.column(name), table.frame[name]
+    if column.kind not in ("date", "number"):
+        raise InputError(f"Column {name!r} holds neither dates nor numbers, so it cannot put rows in order of time.")
+    if column.kind == "number":
+        return np.asarray(values)
+    if column.guessed:
+        raise InputError(
+            f"The dates in {name!r} could have the day or the month first, which changes their order in time. "
+            "Say which comes first (--date-order)."
+        )
+    return np.asarray((values - pd.Timestamp(0)) / pd.Timedelta(days=1))
+
+
+def join_groups(first: Ints | None, second: Ints | None) -> Ints | None:
+    """Rows are together if either grouping links them, even by way of others. None if all rows stand alone."""
+    if first is not None and second is not None:
+        offset = first.max() + 1
+        nodes = offset + second.max() + 1
+        links = coo_array((np.ones(len(first), dtype=bool), (first, offset + second)), shape=(nodes, nodes))
+        first = connected_components(links, directed=False)[1][first]
+    groups = second if first is None else first
+    if groups is None:
+        return None
+    codes, distinct = pd.factorize(groups)
+    return codes if len(distinct) < len(codes) else None
+
+
+def divide(splitter: Splitter, outcome: Outcome, y: Floats) -> Parts:
+    """The reserved rows come out of the training rows, so the test rows do not depend on their share."""
+    question = outcome.question
+    fold = splitter.holdout(question.test_share)
+    if fold is None or (problem := _shortage(outcome, y[fold.fit], y[fold.held])):
+        raise InputError(_advice(question, problem if fold else "no rows to fit on, or none to test"))
+    if not question.reserved_share:
+        return Parts(fold.fit, fold.fit[:0], fold.held)
+    inner = splitter.take(fold.fit).holdout(question.reserved_share)
+    if inner is None or _shortage(outcome, y[fold.fit[inner.fit]], y[fold.held]):
+        raise InputError(f"Reserving {percent(question.reserved_share)} of the training rows leaves too few to fit on.")
+    return Parts(fold.fit[inner.fit], fold.fit[inner.held], fold.held)
+
+
+def _shortage(outcome: Outcome, train: Floats, test: Floats) -> str:
+    if outcome.question.task == "regression":
+        return "" if len(train) > _LEAST_TO_TRAIN and len(test) > 1 else "too few rows to both fit and test"
+    for label, name in ((1, outcome.positive_name), (0, outcome.negative_name)):
+        if not (test == label).any():
+            return f"no test row with {name}"
+        if (rows := np.count_nonzero(train == label)) < _LEAST_TO_TRAIN:
+            return f"only {count(rows, 'training row')} with {name}, where at least {_LEAST_TO_TRAIN} are needed"
+    return ""
+
+
+def _advice(question: Question, problem: str) -> str:
+    if question.split == "stratified":
+        return f"Testing on {percent(question.test_share)} of the rows leaves {problem}. Change that share."
+    return (
+        f"Splitting by {question.split_column!r} leaves {problem}. "
+        "Change the test share, or split another way (--split stratified)."
+    )

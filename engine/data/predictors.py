@@ -1,0 +1,67 @@
+"""Chooses the columns to predict from, and gives the reason for each that is left out."""
+
+import numpy as np
+import pyarrow as pa
+
+from ..types import Floats, Ints
+from .dataset import Question
+from .identifiers import Role
+from .reading.labels import are_sentences
+from .restating import find_giveaways
+from .spelling import quoted
+from .table import Table
+
+_BY_CHOICE = "You left it out."
+
+
+def unusable(table: Table, names: list[str], roles: dict[str, Role]) -> dict[str, str]:
+    """The columns that say nothing about a new row, whatever the target is."""
+    return {name: reason for name in names if (reason := _why_unusable(table, name, roles.get(name)))}
+
+
+def _why_unusable(table: Table, name: str, role: Role | None) -> str | None:
+    column, values = table.column(name), table.frame[name]
+    if column.missing == len(values):
+        return "It is empty."
+    if column.kind == "text" and role is None and are_sentences(pa.array(values.dropna().iloc[:1000])):
+        return "It is free text, which these models cannot read."
+    if role is Role.ENTITY:
+        return "It is an identifier shared by several rows; a model would only learn it by heart."
+    if role is Role.ROW:
+        return "It is a row identifier, which says nothing about new rows."
+    if column.kind == "text":
+        return "It is an identifier or free text, which differs from row to row."
+    if not column.missing and values.iloc[:100].nunique() == 1 and values.nunique() == 1:
+        return "It has the same value in every row."
+    return None
+
+
+def choose_predictors(
+    table: Table, question: Question, reasons: dict[str, str], train: Ints, y: Floats
+) -> tuple[tuple[str, ...], dict[str, str], list[str]]:
+    """The columns in use, the reasons for the rest, and notes. `train` are rows of the table, with outcomes `y`."""
+    reasons = dict(reasons)
+    if question.split_column:
+        how = "put the rows in order of time" if question.split == "time" else "keep groups of rows together"
+        reasons[question.split_column] = f"It is used to {how} in the split."
+    candidates = [name for name in table.frame.columns if name != question.target and name not in question.scores]
+    reasons |= dict.fromkeys(question.exclude, _BY_CHOICE)
+    put_back = set(question.include) - set(question.exclude)
+    judged = [name for name in candidates if name not in reasons and table.column(name).kind != "text"]
+    is_number = table.column(question.target).kind == "number"
+    restating, separating = find_giveaways(
+        {name: table.frame[name] for name in judged},
+        train,
+        y == 1 if question.task == "classification" else None,
+        np.asarray(table.frame[question.target])[train] if is_number else None,
+    )
+    reasons |= dict.fromkeys(restating, f"It restates {question.target!r}, so it would give the answer away.")
+    excluded = {name: reasons[name] for name in candidates if name in reasons and name not in put_back}
+
+    notes = []
+    if suspect := [name for name in (*restating, *separating) if name not in excluded]:
+        notes.append(
+            f"On the training rows, {quoted(suspect)} alone can tell {question.target!r} without fail. "
+            "Leave out anything that is not known before the outcome (--exclude)."
+        )
+    return tuple(name for name in candidates if name not in excluded), excluded, notes

@@ -1,0 +1,60 @@
+"""The rows and columns of a file, before anything is known about their kinds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..source import ReadOptions
+
+SAMPLE_SIZE = 1000
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A column holds text, with null for an empty cell, unless the format itself stores numbers or dates."""
+
+    names: Sequence[str]
+    columns: Sequence[pa.ChunkedArray]
+    reading: ReadOptions
+    notes: tuple[str, ...] = ()
+    format: str = "text"
+    sheets: tuple[str, ...] = ()
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+
+def is_text(column: pa.ChunkedArray) -> bool:
+    return bool(pa.types.is_string(column.type) or pa.types.is_large_string(column.type))
+
+
+def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if is_text(column):
+        return column
+    if pa.types.is_floating(column.type):
+        column = pc.if_else(pc.is_nan(column), None, column)
+    text = column.cast(pa.string())
+    if pa.types.is_timestamp(column.type):
+        return pc.replace_substring_regex(text, r"( 00:00:00)?(\.0+)?$", "", max_replacements=1)
+    return text
+
+
+def sample(column: pa.ChunkedArray) -> pa.Array:
+    """Filled cells from all along a column, since files are often sorted."""
+    drawn = _spread(column).drop_null()
+    if len(drawn) < SAMPLE_SIZE / 10 and len(column) > SAMPLE_SIZE:
+        return _spread(column.drop_null())
+    return drawn
+
+
+def _spread(column: pa.ChunkedArray) -> pa.Array:
+    if len(column) <= SAMPLE_SIZE:
+        return column.combine_chunks()
+    # Short runs are sliced out because `take` would first join all the chunks.
+    run = 20
+    starts = np.linspace(0, len(column) - run, SAMPLE_SIZE // run, dtype=int)
+    return pa.concat_arrays([chunk for start in starts for chunk in column.slice(start, run).chunks])

@@ -1,0 +1,152 @@
+"""Reads text whose cells are separated by commas, semicolons, tabs, bars or spaces."""
+
+import codecs
+import re
+from collections import Counter
+from itertools import islice
+
+import charset_normalizer
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from ...errors import InputError
+from ..limits import MOST_BYTES, check_shape
+from ..source import ReadOptions, Source
+from ..spelling import quoted
+from . import lines
+from .cells import Cells
+from .header import Header, Row, find_header, looks_like_value
+
+WESTERN = "cp1252"
+_OTHER_FORMATS = {
+    "JSON": rb'\s*\[?\s*\{\s*"',
+    "HTML or XML": rb"(?i)\s*<(!doctype|html|\?xml|table[ >])",
+    "a PDF": rb"%PDF-",
+}
+_LINE_END = re.compile(rb"\r\n?|\n")
+_MOST_FOOTNOTES = 10
+
+
+def read_delimited(source: Source, legacy_encoding: str = WESTERN) -> Cells:
+    data, encoding = _as_utf8(source, legacy_encoding)
+    for format_name, opening in _OTHER_FORMATS.items():
+        if re.match(opening, data):
+            raise InputError(f"{source.name} looks like {format_name}. Save it as CSV, xlsx or Parquet.")
+    separator = lines.choose_separator(data, source.options.separator)
+    head = lines.head(data, separator)
+    header = find_header(head, source)
+    widths = _allowed_widths(header, [row for row in head if row.line >= header.first_data_line])
+    # Counting lines is only worth its time where a file could be over the limits.
+    check_shape(data.count(b"\n") - header.line if len(data) > MOST_BYTES / 8 else 1, widths[0], source.name)
+
+    start = _line_offset(data, header.first_data_line)
+    end, footnotes = _footnotes(data, separator, start) if widths[0] > 1 else (len(data), [])
+    columns = _split_quickly(data, start, end, separator, widths, len(head[-1].cells))
+    if columns is None:
+        even = lines.evened(data[start:end], separator, widths, header.first_data_line, source.name)
+        columns = _parse(even, separator, widths[-1], quotes=True, least_block=256 * 1024**2)
+    if columns is None:
+        raise InputError(f"{source.name} cannot be split into rows and columns.")
+    notes = (f"Skipped {quoted(footnotes)} below the table.",) if footnotes else ()
+    shown_separator = None if separator == lines.NO_SEPARATOR else separator
+    reading = ReadOptions(encoding=encoding, separator=shown_separator, header_row=header.line)
+    return Cells(header.names[: len(columns)], columns, reading, header.notes + notes)
+
+
+def _as_utf8(source: Source, legacy_encoding: str) -> tuple[bytes, str]:
+    """The text in UTF-8 without a byte-order mark, and the name of the encoding that it had."""
+    encoding = source.options.encoding
+    if encoding is None:
+        match = charset_normalizer.from_bytes(
+            source.data, cp_isolation=["utf_8", "utf_16", legacy_encoding], preemptive_behaviour=False
+        ).best()
+        if match is None:
+            raise InputError(
+                f"{source.name} is not a workbook, Parquet, or text in UTF-8, UTF-16 or Windows-1252. "
+                "If it is text, name its encoding (--encoding)."
+            )
+        if match.encoding == "utf_8":
+            return source.data.removeprefix(codecs.BOM_UTF8), "utf-8"
+        encoding = match.encoding
+    try:
+        return source.data.decode(encoding).removeprefix("\ufeff").encode(), codecs.lookup(encoding).name
+    except LookupError as error:
+        raise InputError(f"{encoding!r} is not an encoding; try one such as cp1251 or shift_jis.") from error
+    except ValueError as error:
+        raise InputError(f"{source.name} is not valid {encoding} text. Name another encoding (--encoding).") from error
+
+
+def _allowed_widths(header: Header, body: list[Row]) -> range:
+    """Every named column needs a cell in every row. Columns without a name may be left off at the end."""
+    if header.line:
+        return range(Row(header.line, header.names).extent, len(header.names) + 1)
+    usual = Counter(len(row.cells) for row in body).most_common(1)[0][0]
+    return range(usual, usual + 1)
+
+
+def _line_offset(data: bytes, line: int) -> int:
+    return 0 if line == 1 else next(islice(_LINE_END.finditer(data), line - 2, None)).end()
+
+
+def _footnotes(data: bytes, separator: str, start: int) -> tuple[int, list[str]]:
+    """Where the table ends, and the lines of prose after that, such as '(300 rows affected)'."""
+    end, footnotes = len(data), list[str]()
+    for line in reversed(data[max(start, end - 4096) :].splitlines(keepends=True)[1:]):
+        text = line.decode().strip("\x1a \r\n")
+        is_prose = text.startswith("#") or (separator not in text and '"' not in text and not looks_like_value(text))
+        if not is_prose or len(footnotes) == _MOST_FOOTNOTES or (text.startswith("#") and text.count(separator) > 1):
+            break
+        footnotes[:0] = [text] if text else []
+        end -= len(line)
+    return end, footnotes
+
+
+def _split_quickly(
+    data: bytes, start: int, end: int, separator: str, widths: range, width: int
+) -> list[pa.ChunkedArray] | None:
+    """The columns of a regular file, whose rows all have `width` cells; None if it needs reading line by line."""
+    quotes = data.find(b'"', start, end) >= 0
+    # Arrow skips no spaces, so it misses a quotation mark that follows one.
+    if separator == " " or (quotes and f'{separator} "'.encode() in data[start : start + 65536]):
+        return None
+    columns = _parse(memoryview(data)[start:end], separator, max(width, widths[0]), quotes)
+    if columns is None or (quotes and _may_hide_rows(columns, separator)):
+        return None
+    named, beyond = columns[: widths[-1]], columns[widths[-1] :]
+    return named if all(column.null_count == len(column) for column in beyond) else None
+
+
+def _parse(
+    body: memoryview | bytes, separator: str, width: int, quotes: bool, least_block: int = 4 * 1024**2
+) -> list[pa.ChunkedArray] | None:
+    """The columns as text, or None unless every row has `width` cells."""
+    names = [str(position) for position in range(width)]
+    # A block must hold a whole row, and many rows if its columns are to be worth a chunk each.
+    block_size = max(least_block, width * 16 * 1024)
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(body),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=block_size),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quotes),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return list(table.columns)
+
+
+def _may_hide_rows(columns: list[pa.ChunkedArray], separator: str) -> bool:
+    """Whether a cell holds what looks like another row, as it does after a quotation mark that is never closed."""
+    mark = f"\\x{ord(separator):02x}"
+    row = rf"[\r\n]([^\r\n{mark}]*{mark}){{{min(len(columns) - 1, 3)}}}"
+    for chunk in (chunk for column in columns for chunk in column.chunks):
+        text = bytes(chunk.buffers()[2] or b"")
+        if (b"\n" in text or b"\r" in text) and pc.any(pc.match_substring_regex(chunk, row)).as_py():
+            return True
+    return False

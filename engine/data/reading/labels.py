@@ -1,0 +1,86 @@
+"""Categories and free text."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..spelling import SPREADSHEET_ERRORS, key, loose_key, tidy
+
+_FEW_LEVELS = 20
+_WORDS_IN_A_SENTENCE = 6
+
+
+class Labels:
+    """A column's distinct spellings, and which of them each cell has (-1 for none)."""
+
+    def __init__(self, cells: pa.ChunkedArray) -> None:
+        encoded = cells.dictionary_encode().combine_chunks()
+        self.spellings: pa.Array = encoded.dictionary
+        self.codes: np.ndarray = encoded.indices.fill_null(-1).to_numpy()
+        self._filled = len(cells) - cells.null_count
+
+    def are_free_text(self) -> bool:
+        """Whether most cells stand alone, or many are sentences of their own."""
+        distinct = len(self.spellings)
+        if distinct <= _FEW_LEVELS:
+            return False
+        return distinct > 0.7 * self._filled or (distinct > 0.2 * self._filled and are_sentences(self.spellings))
+
+    def categories(self) -> tuple[pd.Categorical, list[tuple[str, str]]]:
+        """The column with each label spelled one way, and the pairs of an old spelling and the one it became."""
+        spellings = [tidy(text) for text in self.spellings.to_pylist()]
+        counts = np.bincount(self.codes + 1, minlength=len(spellings) + 1)[1:]
+        alike: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+        keys = list(map(key, spellings))
+        for folded, text, times in zip(keys, spellings, counts.tolist(), strict=True):
+            alike[folded][text] += times
+        chosen = {folded: _usual(forms) for folded, forms in alike.items() if _is_label(folded)}
+        merged = [(text, usual) for folded, usual in chosen.items() for text in alike[folded] if text != usual]
+        return self._categorical([chosen.get(folded) for folded in keys]), merged
+
+    def categories_like(self, levels: Sequence[str]) -> pd.Categorical:
+        """The column in the spellings of known levels. Other labels stay as they are."""
+        known = {key(level): level for level in levels}
+        loosely = {loose_key(level): level for level in levels}
+        if len(loosely) < len(known):
+            loosely = {}
+        return self._categorical(
+            [
+                known.get(folded) or loosely.get(loose_key(text)) or tidy(text)
+                if _is_label(folded := key(text))
+                else None
+                for text in self.spellings.to_pylist()
+            ]
+        )
+
+    def _categorical(self, labels: list[str | None]) -> pd.Categorical:
+        levels = sorted({label for label in labels if label is not None})
+        position: dict[str | None, int] = {level: at for at, level in enumerate(levels)}
+        recode = np.array([position.get(label, -1) for label in labels] + [-1], np.min_scalar_type(-len(levels) - 1))
+        return pd.Categorical.from_codes(recode[self.codes], pd.Index(levels, dtype="str"), validate=False)
+
+
+def _is_label(folded: str) -> bool:
+    return bool(folded) and folded not in SPREADSHEET_ERRORS
+
+
+def _usual(forms: dict[str, int]) -> str:
+    """The commonest spelling; where several are common, the one with the fewest capitals."""
+    if len(forms) == 1:
+        return next(iter(forms))
+    common = [text for text, times in forms.items() if 2 * times >= max(forms.values())]
+    return min(common, key=lambda text: (sum(map(str.isupper, text)), -forms[text], len(text), text))
+
+
+def are_sentences(texts: pa.Array | pa.ChunkedArray) -> bool:
+    spaces = pc.mean(pc.count_substring(texts[:1000], " ")).as_py() or 0
+    return bool(spaces + 1 >= _WORDS_IN_A_SENTENCE)
+
+
+def free_text(cells: pa.ChunkedArray) -> pd.api.extensions.ExtensionArray:
+    trimmed = pc.utf8_trim_whitespace(cells)
+    return pd.array(pc.if_else(pc.equal(trimmed, ""), None, trimmed), dtype="str")

@@ -1,0 +1,110 @@
+"""Splits text line by line: slow, but it knows line numbers. Also finds the separator."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, islice
+
+from ...errors import InputError
+from ...wording import count
+from ..limits import MOST_BYTES
+from .header import HEAD_ROWS, Row, looks_like_value
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+# Stands in for the separator of a file with one column.
+NO_SEPARATOR = "\x1f"
+_HEAD_SIZE = 64 * 1024
+_ONE_COLUMN_OF_DECIMALS = re.compile(rb"[^\n,]*(\n-?[\d.]+(,\d*)?\r?)+[-\s]*$")
+
+csv.field_size_limit(MOST_BYTES - 1)
+
+
+def choose_separator(data: bytes, option: str | None) -> str:
+    if not option:
+        return _guess_separator(data)
+    separator = {**SEPARATORS, "\\t": "\t", "pipe": "|"}.get(option.lower(), option)
+    if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
+        raise InputError(f"{option!r} cannot separate cells; name one character, such as ; or | or tab.")
+    return separator
+
+
+def _guess_separator(data: bytes) -> str:
+    """The one that splits the longest run of lines, most evenly. Commas lose ties, being common inside cells."""
+    if declared := re.match(rb'"?sep=([\t;|,:~^])"?[\r\n]', data):
+        return declared[1].decode()
+    if _ONE_COLUMN_OF_DECIMALS.match(data[:1000]) and not re.search(rb"[\t;|]", data[:1000]):
+        return NO_SEPARATOR
+    fits = {separator: _fit(data, separator) for separator in "\t;|,"}
+    if any(run for run, _ in fits.values()):
+        return max(fits, key=fits.__getitem__)
+    return next((separator for separator in " ~^:" if _splits_evenly(data, separator)), NO_SEPARATOR)
+
+
+def _fit(data: bytes, separator: str) -> tuple[int, int]:
+    """The longest run of lines that are split, and how many are split into the usual number of cells."""
+    widths = [len(row.cells) for row, _ in islice(_rows(data[: 16 * _HEAD_SIZE], separator), 100)]
+    split = Counter(width for width in widths if width > 1)
+    if not split or split.total() < min(len(widths) / 2, 2) or split.total() < len(widths) / 4:
+        return 0, 0
+    runs = (len(list(run)) for is_split, run in groupby(widths, lambda width: width > 1) if is_split)
+    return max(runs), max(split.values())
+
+
+def _splits_evenly(data: bytes, separator: str) -> bool:
+    rows = head(data, separator)
+    widths = {row.extent for row in rows}
+    return len(widths) == 1 and min(widths) > 1 and any(map(looks_like_value, rows[-1].cells))
+
+
+def head(data: bytes, separator: str) -> list[Row]:
+    """The first rows that are not blank; fewer where they are long."""
+    rows, size = [], 0
+    for row, _ in islice(_rows(data, separator), HEAD_ROWS):
+        rows.append(row)
+        size += sum(map(len, row.cells)) + len(row.cells)
+        if size > _HEAD_SIZE and len(rows) >= 40:
+            break
+    return rows
+
+
+def _rows(data: bytes, separator: str, first_line: int = 1) -> Iterator[tuple[Row, list[str]]]:
+    """Each row that is not blank, with the lines that it was read from."""
+    used: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for line in io.TextIOWrapper(io.BytesIO(data), "utf-8", errors="replace", newline=""):
+            used.append(line)
+            yield line
+
+    for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
+        if any(map(str.strip, cells)):
+            yield Row(first_line, cells), used
+        first_line += len(used)
+        used.clear()
+
+
+def evened(data: bytes, separator: str, widths: range, first_line: int, name: str) -> bytes:
+    """The rows written again with the greatest of the allowed `widths`, or a refusal that names the line at fault."""
+    even = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="")
+    writer = csv.writer(even, delimiter=separator)
+    width = widths[-1]
+    for row, lines in _rows(data, separator, first_line):
+        if len(lines) > 1 and not _quotes_close(lines, separator):
+            raise InputError(f"Line {row.line} of {name} opens a quotation mark that is not closed. Mend that line.")
+        if len(row.cells) < widths[0] or (len(row.cells) > width and row.extent > width):
+            raise InputError(
+                f"Line {row.line} of {name} has {count(len(row.cells), 'cell')}, but the table has "
+                f"{count(width, 'column')}; mend or remove that line."
+            )
+        writer.writerow(row.cells[:width] + [""] * (width - len(row.cells)))
+    return even.detach().getvalue()
+
+
+def _quotes_close(lines: list[str], separator: str) -> bool:
+    try:
+        list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True

@@ -1,0 +1,115 @@
+"""Names the columns, and removes what is not data: empty rows, repeated headers and totals."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count as counting
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...types import Ints
+from ...wording import count
+from ..spelling import key, quoted, tidy
+from . import numbers
+from .cells import Cells, as_text, is_text, sample
+from .header import looks_like_value
+
+_SUMMARY = re.compile(
+    r"((grand|sub|overall) ?)?(totals?|totale|totaal|sum|summe|somme|gesamt\w*|average|mean)( general| result)? ?:?"
+)
+_MOST_FOOTER_ROWS = 8
+
+
+def trim(cells: Cells) -> Cells:
+    given = [tidy(name) for name in cells.names] + [""] * (len(cells.columns) - len(cells.names))
+    kept = [at for at, column in enumerate(cells.columns) if given[at] or not _is_blank(column)]
+    columns, notes = [cells.columns[at] for at in kept], list(cells.notes)
+    if columns and cells.format != "parquet":
+        headers = _rows_equal_to(columns, [cells.names[at].strip() if given[at] else "" for at in kept])
+        blank = _rows_equal_to(columns, [""] * len(columns))
+        if len(dropped := np.union1d(headers, blank)):
+            keep = pa.array(~np.isin(np.arange(cells.rows), dropped))
+            columns = [column.filter(keep) for column in columns]
+        if len(dropped) > len(blank):
+            notes.append(f"Skipped {count(len(headers), 'row')} that repeated the column names.")
+        columns, footer = _without_footer(columns)
+        if footer:
+            notes.append(f"Skipped {count(len(footer), 'row')} of totals or notes below the table: {quoted(footer)}.")
+    names = _distinct([given[at] or f"column {at + 1}" for at in kept])
+    if renamed := [name for name, at in zip(names, kept, strict=True) if given[at] not in ("", name)]:
+        notes.append(f"Some columns share a name, so the later ones are called {quoted(renamed)}.")
+    return replace(cells, names=names, columns=columns, notes=tuple(notes))
+
+
+def _distinct(names: list[str]) -> list[str]:
+    taken, result = set(names), dict[str, None]()
+    numberings = {name: counting(2) for name in taken}
+    for name in names:
+        if name in result:
+            name = next(new for number in numberings[name] if (new := f"{name} ({number})") not in taken)
+            taken.add(name)
+        result[name] = None
+    return list(result)
+
+
+def _is_blank(column: pa.ChunkedArray) -> bool:
+    return not any(str(cell).strip() for cell in sample(column).to_pylist())
+
+
+def _rows_equal_to(columns: Sequence[pa.ChunkedArray], texts: list[str]) -> Ints:
+    """Positions of the rows with these cells. Each column only looks at the rows that are still in question."""
+    rows = None
+    for column, text in sorted(zip(columns, texts, strict=True), key=lambda pair: pair[0].null_count):
+        cells = column if rows is None else column.take(rows)
+        if is_text(cells):
+            equal = pc.equal(pc.ascii_trim_whitespace(cells), text).fill_null(not text)
+        else:
+            equal = pc.and_(cells.is_null(), not text)
+        found = np.flatnonzero(equal.to_numpy())
+        rows = found if rows is None else rows[found]
+        if not len(rows):
+            break
+    return np.empty(0, int) if rows is None else rows
+
+
+def _without_footer(columns: list[pa.ChunkedArray]) -> tuple[list[pa.ChunkedArray], list[str]]:
+    labels: list[str] = []
+    while len(labels) < _MOST_FOOTER_ROWS and len(columns) > 1 and len(columns[0]) > 2:
+        last = [(as_text(column[-1:])[0].as_py() or "").strip() for column in columns]
+        if not _is_footer(last, columns):
+            break
+        labels.insert(0, next(filter(None, last), ""))
+        columns = [column[:-1] for column in columns]
+    return columns, labels
+
+
+def _is_footer(last: list[str], columns: list[pa.ChunkedArray]) -> bool:
+    values = [at for at, text in enumerate(last) if looks_like_value(text)]
+    texts = [at for at, text in enumerate(last) if text and not looks_like_value(text) and text != "-"]
+    if len(texts) > 1:
+        return False
+    if texts:
+        label, above = last[texts[0]], as_text(columns[texts[0]][:-1])
+        named_total, alone = _SUMMARY.fullmatch(key(label)), not values and len(columns) > 2
+        if (named_total or alone) and not pc.any(pc.equal(above, label)).as_py():
+            like_above = not all(map(looks_like_value, above[:5].drop_null().to_pylist()))
+            return bool(named_total) or not like_above or len(label.split()) > 3 or ":" in label
+    return bool(values) and (len(values) > 1 or "" in last) and all(_is_sum(columns[at]) for at in values)
+
+
+def _is_sum(column: pa.ChunkedArray) -> bool:
+    """Whether the last cell is the sum of those above it, several of which count."""
+
+    def parse(cells: pa.ChunkedArray) -> np.ndarray:
+        return numbers.parse(cells, decimal, None).values
+
+    decimal = numbers.spelling_of(sample(column)).decimal or "."
+    # A total stands out from the first rows, which spares an ordinary last row the full sum.
+    last, first = parse(column[-1:])[0], parse(column[:-1][:100])
+    if not last or (len(column) > 100 and not abs(last) > np.nansum(np.abs(first)) / 10):
+        return False
+    above = np.nan_to_num(parse(column[:-1]))
+    with np.errstate(over="ignore", invalid="ignore"):
+        return bool(np.count_nonzero(above) > 2 and abs(above.sum() - last) <= 1e-4 * abs(last))

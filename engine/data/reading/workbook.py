@@ -1,0 +1,71 @@
+"""Reads one sheet of an Excel or OpenDocument workbook."""
+
+import datetime
+import io
+from collections.abc import Sequence
+from itertools import islice
+
+import pyarrow as pa
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+from ...errors import InputError
+from ..limits import check_shape
+from ..source import ReadOptions, Source
+from ..spelling import quoted, require
+from .cells import Cells
+from .header import HEAD_ROWS, Row, find_header
+
+
+def read_workbook(source: Source) -> Cells:
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+        sheet = _choose_sheet(book, source)
+        check_shape(sheet.total_height, sheet.total_width, source.name)
+        rows = sheet.to_python(skip_empty_area=False)
+    except PasswordError as error:
+        raise InputError(f"{source.name} has a password. Save a copy without one.") from error
+    except CalamineError as error:
+        raise InputError(f"{source.name} cannot be read as a workbook ({error}). Save the sheet as CSV.") from error
+
+    every_row = (Row(number, [_text(cell) or "" for cell in row]) for number, row in enumerate(rows, 1))
+    header = find_header(list(islice(filter(lambda row: row.filled, every_row), HEAD_ROWS)), source)
+    columns = [_column(cells) for cells in zip(*rows[header.first_data_line - 1 :], strict=True)]
+    notes = header.notes
+    if len(book.sheet_names) > 1 and not source.options.sheet:
+        notes = (f"Read the sheet {sheet.name!r}, out of {quoted(book.sheet_names)} (--sheet).", *notes)
+    reading = ReadOptions(sheet=sheet.name, header_row=header.line)
+    return Cells(header.names, columns, reading, notes, "workbook", tuple(book.sheet_names))
+
+
+def _choose_sheet(book: CalamineWorkbook, source: Source) -> CalamineSheet:
+    """The named sheet, or else the first that is not much smaller than the largest, as a cover or summary is."""
+    if source.options.sheet:
+        return book.get_sheet_by_name(require(source.options.sheet, book.sheet_names, "sheet"))
+    shown = [facts.name for facts in book.sheets_metadata if facts.visible == SheetVisibleEnum.Visible]
+    sheets = [book.get_sheet_by_name(name) for name in shown]
+    if not sheets:
+        raise InputError(f"{source.name} has no visible sheet.")
+    largest = max(sheet.height * sheet.width for sheet in sheets)
+    return next(sheet for sheet in sheets if sheet.height * sheet.width >= largest / 2)
+
+
+def _column(cells: Sequence[object]) -> pa.ChunkedArray:
+    """Numbers stay numbers where the whole column holds them, so that no decimal mark has to be guessed."""
+    numbers = [None if cell == "" else cell for cell in cells]
+    if set(map(type, numbers)) <= {float, int, type(None)}:
+        column = pa.chunked_array([numbers], pa.float64())
+        try:
+            return column.cast(pa.int64())
+        except pa.ArrowInvalid:
+            return column
+    return pa.chunked_array([[_text(cell) for cell in cells]], pa.string())
+
+
+def _text(cell: object) -> str | None:
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, datetime.datetime):
+        return cell.isoformat(" ").removesuffix(" 00:00:00")
+    return str(cell) or None

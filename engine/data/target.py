@@ -1,0 +1,191 @@
+"""What is predicted: which rows have a known outcome, and which of them are the positive ones."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..types import Bools, Floats
+from ..wording import count, exact, listing
+from .dataset import Question
+from .spelling import find, key, means_missing, quoted, words
+from .table import Table
+
+LEAST_PER_CLASS = 5
+LEAST_ROWS = 10
+# Whole numbers with this few values are classes, unless the user says otherwise.
+_FEW_VALUES = 10
+_YES = ("1", "true", "yes", "y", "t", "positive")
+_NO = ("0", "false", "no", "n", "f", "negative")
+_TARGET_WORDS = frozenset({"target", "label", "outcome", "class", "response", "actual", "truth"})
+_EVENT_STEMS = ("fraud", "churn", "default", "attrition", "cancel", "readmit", "died", "death", "surviv", "convert")
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """`y` has a value for each row of the table, NaN where it is unknown. `question` has its task and values."""
+
+    question: Question
+    y: Floats
+    positive: tuple[str, ...] = ()
+    positive_name: str = ""
+    negative_name: str = ""
+
+
+def class_counts(table: Table, target: str) -> pd.Series:
+    """The number of rows with each value of the target, commonest first, with the values as text."""
+    counts = table.frame[target].value_counts(sort=False).sort_index().sort_values(ascending=False, kind="stable")
+    return counts[counts > 0].rename(index=_text)
+
+
+def has_classes(table: Table, name: str) -> bool:
+    """Whether a column is best read as a handful of classes."""
+    values = table.frame[name]
+    if table.column(name).kind != "number":
+        return table.column(name).kind == "category"
+    if values.iloc[:1000].nunique() > _FEW_VALUES:
+        return False
+    distinct = values.dropna().unique()
+    return len(distinct) <= 2 or (len(distinct) <= _FEW_VALUES and bool((distinct % 1 == 0).all()))
+
+
+def suggest_target(table: Table) -> str:
+    """Two classes, a telling name, a rare class and being the last column all speak for a column."""
+
+    def merit(position: int) -> float:
+        column = table.columns[position]
+        values = table.frame[column.name]
+        if column.kind in ("date", "text") or column.missing == len(values):
+            return -10
+        shares = values.iloc[:: max(len(values) // 5000, 1)].value_counts(normalize=True)
+        shares = shares[shares > 0]
+        parts = words(column.name)
+        named = parts == ["y"] or not _TARGET_WORDS.isdisjoint(parts)
+        event = any(stem in part for part in parts for stem in _EVENT_STEMS)
+        two = len(shares) == 2
+        is_last = position == len(table.columns) - 1
+        many_labels = column.kind == "category" and len(shares) > _FEW_VALUES
+        merits = 4 * named + 1.5 * event + 2 * two + (two and shares.min() < 0.3) + 2.5 * is_last
+        return float(merits - 3 * many_labels - 5 * (column.missing > len(values) / 2) - 3 * (len(shares) < 2))
+
+    return table.columns[max(reversed(range(len(table.columns))), key=merit)].name
+
+
+def resolve(table: Table, question: Question) -> Outcome:
+    target = question.target
+    column = table.column(target)
+    if column.missing == len(table.frame):
+        raise InputError(f"Column {target!r} is empty, so there is nothing to predict. Choose another column.")
+    if column.kind in ("date", "text"):
+        held = "dates" if column.kind == "date" else "a different text in most rows"
+        raise InputError(f"Column {target!r} holds {held}. Choose a column of classes or numbers to predict.")
+    cut = question.above is not None or question.below is not None
+    task = question.task or (
+        "classification" if cut or question.positive or has_classes(table, target) else "regression"
+    )
+    if column.kind != "number" and (cut or task == "regression"):
+        labels = quoted(class_counts(table, target).index[:4], most=3)
+        raise InputError(f"Column {target!r} holds labels such as {labels}, so it cannot be treated as a number.")
+    question = replace(question, task=task)
+    if task == "regression":
+        return Outcome(replace(question, positive=(), above=None, below=None), table.frame[target].to_numpy())
+    return _event(table, question) if cut else _classes(table, question)
+
+
+def _event(table: Table, question: Question) -> Outcome:
+    """With both limits, the event lies between them, or outside them if 'above' is the greater."""
+    name, above, below = question.target, question.above, question.below
+    if not all(math.isfinite(limit) for limit in (above, below) if limit is not None):
+        raise InputError(f"The limit on {name!r} must be a number.")
+    values = table.frame[name].to_numpy()
+    sides: list[tuple[Bools, str, str]] = []
+    if above is not None:
+        sides.append((values > above, f"above {exact(above)}", f"at most {exact(above)}"))
+    if below is not None:
+        sides.append((values < below, f"below {exact(below)}", f"at least {exact(below)}"))
+    flags, inside, outside = zip(*sides, strict=True)
+    between = above is not None and below is not None and above < below
+    event = np.all(flags, axis=0) if between else np.any(flags, axis=0)
+    phrase, opposite = listing(inside, "and" if between else "or"), listing(outside, "or" if between else "and")
+    y = np.where(np.isnan(values), np.nan, event)
+    return Outcome(replace(question, positive=()), y, (phrase,), f"{name} {phrase}", f"{name} {opposite}")
+
+
+def _classes(table: Table, question: Question) -> Outcome:
+    name, counts = question.target, class_counts(table, question.target)
+    chosen = [_match(wanted, counts, name) for wanted in question.positive]
+    unknown = [label for label in unknown_labels(counts) if label not in chosen]
+    counts = counts.drop(unknown)
+    if len(counts) < 2:
+        blanks = ", and empty cells count as unknown: fill them in" if table.column(name).missing else ""
+        raise InputError(f"Every row has {name} = {counts.index[0]!r}{blanks}, or choose another column to predict.")
+    positive = tuple(dict.fromkeys(chosen)) or (_rarest(counts),)
+    negative = counts.index.difference(positive, sort=False)
+    if not len(negative):
+        raise InputError(f"Every value of {name!r} counts as positive. Leave at least one as negative.")
+
+    def rows_with(labels: list[str]) -> Bools:
+        is_number = table.column(name).kind == "number"
+        return np.asarray(table.frame[name].isin(list(map(float, labels)) if is_number else labels))
+
+    y = np.where(table.frame[name].isna() | rows_with(unknown), np.nan, rows_with(list(positive)))
+    others = f"= {negative[0]}" if len(negative) == 1 else f"≠ {listing(positive, 'or', 3)}"
+    names = f"{name} = {listing(positive, 'or', 3)}", f"{name} {others}"
+    return Outcome(replace(question, positive=positive), y, positive, *names)
+
+
+def unknown_labels(counts: pd.Series) -> list[str]:
+    """Labels such as NA and ? that say the outcome is unknown, as long as two real classes remain.
+
+    'None' is often a class ('complication: None'), so it only means unknown beside yes and no.
+    """
+    marks = [label for label in counts.index[:1000] if means_missing(label)]
+    if len(counts) > len(marks) + 2 or not {key(label) for label in counts.index.drop(marks)} <= {*_YES, *_NO}:
+        marks = [label for label in marks if key(label) not in ("none", "nil")]
+    return marks if len(counts) - len(marks) >= 2 else []
+
+
+def _rarest(counts: pd.Series) -> str:
+    tied = counts.index[counts == counts.min()]
+    return str(next((label for label in tied if key(label) in _YES), tied[-1]))
+
+
+def _match(wanted: str, counts: pd.Series, name: str) -> str:
+    wanted, labels = str(wanted), counts.index.tolist()
+    found = find(wanted, labels)
+    if found is None and (number := pd.to_numeric(wanted, errors="coerce")) == number:
+        found = find(exact(float(number)), labels)
+    for synonyms in (_YES[:3], _NO[:3]):
+        if found is None and len(labels) == 2 and key(wanted) in synonyms:
+            found = next((label for label in labels if key(label) in synonyms), None)
+    if found is None:
+        raise InputError(f"No row has {name} = {wanted!r}; its values are {quoted(labels[:1000], most=8)}.")
+    return found
+
+
+def _text(value: object) -> str:
+    return exact(value) if isinstance(value, float) else str(value)
+
+
+def check_enough(outcome: Outcome, y: Floats) -> None:
+    """Refuse outcomes `y` that are too few, or too alike, to both fit and test."""
+    target = outcome.question.target
+    if outcome.question.task == "regression":
+        if len(y) < LEAST_ROWS:
+            raise InputError(f"Only {_rows_have(len(y))} a value of {target!r}; at least {LEAST_ROWS} are needed.")
+        if y.min() == y.max():
+            raise InputError(f"Every row has {target} = {exact(y[0])}. Choose another column to predict.")
+        return
+    positives = int(y.sum())
+    for rows, name in ((positives, outcome.positive_name), (len(y) - positives, outcome.negative_name)):
+        if rows < LEAST_PER_CLASS:
+            raise InputError(
+                f"{f'Only {_rows_have(rows)}' if rows else 'No row has'} {name}, but at least {LEAST_PER_CLASS} "
+                "positive rows and as many negative ones are needed to both fit and test."
+            )
+
+
+def _rows_have(rows: int) -> str:
+    return count(rows, "row has", "rows have")
