@@ -1,0 +1,152 @@
+"""The mixture of experts as scikit-learn estimators."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError
+from ...storable import storable
+from ...types import Floats
+from ..base import Classifier, ModelSpec, Regressor
+from ..design import Design, Inputs
+from ..rows import Sample, TrainingRows
+from ..schema import Schema
+from ..standardised import SEARCH_ROWS, StandardisedModel, search_sample
+from .fitting import Fit
+from .mixture import SearchLog, Topology
+from .objective import Objective
+from .search import OPENING_EM_ROUNDS, Search, best_of
+from .settings import MOST_EXPERTS, PARAMETERS
+from .starts import Splits, cart_start
+
+FINISHING_ITERATIONS = 60
+
+
+class _HME(StandardisedModel):
+    """`mixture_` is the fitted model, on the inputs of `design_`. `log_` tells how it was found."""
+
+    parameters = PARAMETERS
+
+    def __init__(
+        self,
+        *,
+        topology: str = "balanced",
+        depth: int = 2,
+        branching: int = 2,
+        max_experts: int = 5,
+        sparsity: float | str = "auto",
+        alpha: float = 1.0,
+        n_init: int = 5,
+        prune: bool = True,
+        solver: str = "gradient",
+        max_iter: int = 300,
+        tol: float = 2e-4,
+        compress_tails: bool = True,
+        random_state: Any = None,
+    ) -> None:
+        self.topology = topology
+        self.depth = depth
+        self.branching = branching
+        self.max_experts = max_experts
+        self.sparsity = sparsity
+        self.alpha = alpha
+        self.n_init = n_init
+        self.prune = prune
+        self.solver = solver
+        self.max_iter = max_iter
+        self.tol = tol
+        self.compress_tails = compress_tails
+        self.random_state = random_state
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        if self._most_experts > MOST_EXPERTS:
+            raise InputError(
+                f"{self.depth} levels of gates with {self.branching} branches each lead to {self._most_experts:,} "
+                f"experts, and at most {MOST_EXPERTS} can be fitted. Choose fewer levels or branches."
+            )
+
+    def memory_needed(self, rows: int, schema: Schema) -> float:
+        search = min(rows, SEARCH_ROWS) * (20.0 * Design.width(schema) + 40 * self._most_experts)
+        return search + rows * (Design.row_bytes(schema) + 8.0 * len(schema.features) + 4 * self._most_experts + 60)
+
+    @property
+    def _most_experts(self) -> int:
+        return int(self.max_experts) if self.topology == "cart" else int(self.branching) ** int(self.depth)
+
+    def _fit(self, rows: TrainingRows) -> None:
+        self._learn_scales(rows)
+        rng, everything = np.random.default_rng(rows.seed), rows.resampled()
+        sample = search_sample(everything, rows.is_classification, rng)
+        monitor = rows.monitor.part(0.1, 1.0 if sample is everything else 0.4)
+        search = Search(self.solver == "em", int(self.max_iter), float(self.tol))
+        sparsity = None if isinstance(self.sparsity, str) else float(self.sparsity)
+        single = search.single(Objective(self._examples(sample), float(self.alpha), sparsity), monitor.part(0, 0.1))
+
+        starts = self._starts(replace(rows, monitor=monitor.part(0.1, 0.2)), sample, single, rng)
+        marks = np.linspace(0.2, 0.75, self.n_init + 1)
+        best, winner, traces = best_of(
+            search.trial(single, *start, monitor.part(marks[i], marks[i + 1])) for i, start in enumerate(starts)
+        )
+        search.settle(best, monitor.part(0.75, 0.85))
+        if self.prune:
+            best = search.prune(best, monitor.part(0.85, 0.95))
+            search.settle(best, monitor.part(0.95, 1))
+            if single.value > best.value:
+                best, single.trace = single, [*best.trace, single.value]
+        traces[winner] = best.trace
+        size, finish = single.objective.examples.weight.sum(), np.zeros(0)
+
+        if sample is not everything:
+            best = Fit(
+                replace(best.objective, examples=self._examples(everything)), best.topology, best.table, best.tick
+            )
+            replace(search, max_iter=min(search.max_iter, FINISHING_ITERATIONS)).settle(best, rows.monitor.part(0.4, 1))
+            finish = np.array(best.trace) / best.objective.examples.weight.sum()
+        self.mixture_ = best.mixture()
+        em_rounds = len(traces[winner]) if search.em_alone else OPENING_EM_ROUNDS
+        starts_log = tuple(np.array(trace) / size for trace in traces)
+        self.log_ = SearchLog(starts_log, winner, em_rounds, float(single.value / size), finish)
+
+    def _starts(
+        self, rows: TrainingRows, sample: Sample, single: Fit, rng: np.random.Generator
+    ) -> Iterator[tuple[Topology, Floats]]:
+        """Each start's shape, and each of its experts' share of each row of the sample."""
+        examples, linear = single.objective.examples, single.mixture()
+        if examples.inputs.width == 0:
+            yield single.topology, np.ones((1, len(sample.y)))
+            return
+        if self.topology == "cart":
+            topology, posterior = cart_start(rows, sample, int(self.max_experts))
+            yield topology, posterior
+        else:
+            topology = Topology.balanced(int(self.depth), int(self.branching))
+        residuals = (examples.y - linear.score(examples.inputs, examples.classification)) * examples.weight
+        inputs = self.design_.apply(sample.X, np.float32)
+        splits = Splits.promising(inputs, residuals, np.abs(linear.experts[0, :-1]) * inputs.std(axis=0))
+        for _ in range(self.n_init - (self.topology == "cart")):
+            yield topology, splits.draw(topology, rng)
+
+    def _score_inputs(self, inputs: Inputs) -> Floats:
+        return self.mixture_.score(inputs, isinstance(self, Classifier))
+
+
+@storable
+class HMEClassifier(_HME, Classifier):
+    """Softmax gates over logistic experts."""
+
+
+@storable
+class HMERegressor(_HME, Regressor):
+    """Softmax gates over linear experts, each with normal noise of its own size."""
+
+
+HME = ModelSpec(
+    "hme",
+    "HME",
+    "A hierarchical mixture of experts: soft gates share the rows among a few simple, specialised models.",
+    HMEClassifier,
+    HMERegressor,
+)

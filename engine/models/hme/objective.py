@@ -1,0 +1,61 @@
+"""What a mixture is fitted to: some rows, and a price on every coefficient."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...types import Floats
+from ..standardised import Examples
+from .descent import Penalty
+
+# In log-likelihood. It lets a mixture that is no better than a smaller one lose to it.
+PRICE_OF_AN_EXPERT = 1.0
+# Ridge and lasso, as multiples of the user's settings.
+GATE, DEPARTURE, SHARED = (0.1, 0.5), (1.0, 1.0), (4.0, 0.0)
+SHARED_LASSO = 0.4
+KNEE = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """Each expert is a shared model plus a departure from it, so strong penalties leave one linear model, not none.
+
+    The lasso is `sparsity` standard errors of a slope that is pure noise, and None suits it to the evidence.
+    `noise` is the size of a numeric target's residuals, in which the experts' coefficients are measured.
+    """
+
+    examples: Examples
+    ridge: float
+    sparsity: float | None
+    noise: float = 1.0
+
+    def penalty(self, experts: int) -> Penalty:
+        information = self.examples.information
+        # A needless gate does harm in proportion to how few rows it rests on.
+        sparsity = np.clip((100 / information) ** 0.4, 0.5, 1.25) if self.sparsity is None else self.sparsity
+        lines = np.array([GATE] * (experts - 1) + [DEPARTURE] * experts + [SHARED]) * (self.ridge, sparsity)
+        lines[-1, 1] = min(SHARED_LASSO, sparsity)
+        unit = np.repeat([1.0, self.noise], [experts - 1, experts + 1])[:, None]
+        size = np.sqrt(self._power)
+        ridge = lines[:, :1] / unit**2 * np.ones_like(size)
+        lasso = lines[:, 1:] / unit * size * math.sqrt(information)
+        knee = KNEE * unit / size
+        if not self.examples.classification:
+            ridge[-1] = self.ridge
+        # The shared model's lasso never eases off. Intercepts and noise levels are only kept from running away.
+        knee[-1] *= 100
+        lasso[:, -2:] = 0
+        ridge[:, -2], ridge[:, -1], ridge[-1, -2:] = 0.1 / unit[:, 0] ** 2, 5.0, 0.0
+        return Penalty(ridge.ravel(), lasso.ravel(), knee.ravel(), np.tile(self._power, 2 * experts))
+
+    @cached_property
+    def _power(self) -> Floats:
+        """The mean square of each input, and 1 for the intercept and the noise."""
+        inputs, share = self.examples.inputs, self.examples.weight / self.examples.weight.sum()
+        power = np.zeros(inputs.width + 1)
+        power[inputs.dense_at] = np.einsum("ji,ji,i->j", inputs.dense, inputs.dense, share)
+        for slots in inputs.slots:
+            power += np.bincount(slots, share, inputs.width + 1)
+        return np.append(np.maximum(power[:-1], 1e-6), [1.0, 1.0])

@@ -1,0 +1,85 @@
+"""The Keras model, and many of its training steps compiled as one JAX loop.
+
+Keras' own `fit` returns to Python between batches and compiles anew for every model. Here its layers, loss
+and optimiser are called through their stateless interface, with everything that differs between fits passed
+as data, so that all fits of one shape share one compiled loop.
+"""
+
+import os
+from collections.abc import Callable
+from functools import lru_cache
+from threading import Lock
+from typing import Any
+
+import numpy as np
+
+os.environ.setdefault("KERAS_BACKEND", "jax")
+
+import jax
+import keras
+
+from ...errors import InputError
+from .layout import Batches, Shape, State, Steering
+
+KEPT_LOOPS = 8
+# One thread a fit keeps sums in the same order on any machine. The older emitters compile in half the time.
+COMPILER_OPTIONS = {"xla_cpu_multi_thread_eigen": False, "xla_cpu_use_fusion_emitters": False}
+
+Loop = Callable[[State, Steering, Batches], tuple[State, Any]]
+
+_compiling = Lock()
+
+
+def keras_model(shape: Shape) -> keras.Model:
+    """The output is the log-odds: the sigmoid is left to the loss, which is steadier that way."""
+    layers = [keras.layers.Dense(units, shape.activation, kernel_initializer="zeros") for units in shape.hidden]
+    return keras.Sequential([keras.Input((shape.inputs,)), *layers, keras.layers.Dense(1, kernel_initializer="zeros")])
+
+
+def training_loop(shape: Shape) -> Loop:
+    """A function that takes one step for each batch, and returns the new state and the summed loss."""
+    if keras.backend.backend() != "jax":
+        raise InputError(
+            f"The neural network needs Keras on JAX, but Keras is using {keras.backend.backend()}. "
+            "Set KERAS_BACKEND=jax before starting."
+        )
+    with _compiling:
+        return _compile(shape)
+
+
+@lru_cache(maxsize=KEPT_LOOPS)
+def _compile(shape: Shape) -> Loop:
+    model, optimiser = keras_model(shape), keras.optimizers.Adam()
+    optimiser.build([keras.Variable(np.zeros(shape.size, dtype=np.float32))])
+
+    def batch_loss(arrays: list[Any], x: Any, y: Any, weight: Any) -> Any:
+        output, _ = model.stateless_call(arrays, [], x)
+        if shape.classification:
+            return weight @ keras.losses.binary_crossentropy(y[:, None], output, from_logits=True)
+        return weight @ keras.losses.mean_squared_error(y[:, None], output)
+
+    def loop(state: State, steering: Steering, batches: Batches) -> tuple[State, Any]:
+        def step(i: Any, carried: tuple[State, Any]) -> tuple[State, Any]:
+            (weights, average, steps, *moments), total = carried
+            loss, slopes = jax.value_and_grad(batch_loss)(
+                shape.split(weights), batches.x[i], batches.y[i], batches.weight[i]
+            )
+            # Adam treats each weight alone, so one long vector needs one update instead of one per array.
+            slope = jax.numpy.concatenate([part.ravel() for part in slopes]) / batches.rows[i]
+            slope += 2 * steering.l2 * weights + steering.l1 * jax.numpy.sign(weights)
+            (weights,), (steps, _, *moments) = optimiser.stateless_apply(
+                [steps, steering.learning_rate, *moments], [slope], [weights]
+            )
+            average += (weights - average) * jax.numpy.maximum(steering.averaging, 1 / steps.astype("float32"))
+            return State(weights, average, steps, *moments), total + loss
+
+        return jax.lax.fori_loop(0, batches.count, step, (state, np.float32(0)))
+
+    zeros = np.zeros(shape.size, dtype=np.float32)
+    steering = Steering(np.float32(0), np.float32(0), zeros, zeros)
+    lowered = jax.jit(loop).lower(State.start(zeros), steering, Batches.empty(shape))
+    try:
+        return lowered.compile(dict(COMPILER_OPTIONS))
+    except jax.errors.JaxRuntimeError:
+        # XLA retires options without notice.
+        return lowered.compile()
