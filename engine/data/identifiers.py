@@ -43,6 +43,15 @@ def find_roles(table: Table, names: list[str]) -> dict[str, Role]:
     return dict.fromkeys(entities, Role.ENTITY) | found
 
 
+def group_candidates(table: Table, target: str) -> list[str]:
+    """The columns that rows could be grouped by, likeliest first."""
+    names = [name for name in table.frame.columns if name != target]
+    roles = find_roles(table, names)
+    repeating = [name for name, role in roles.items() if role is not Role.ROW]
+    by_kind = sorted(names, key=lambda name: ("date", "category", "text", "number").index(table.column(name).kind))
+    return list(dict.fromkeys([*repeating, *by_kind]))
+
+
 def group_codes(values: pd.Series) -> Ints:
     """A number for each row's group. A row without a value, or with one like 'unknown', is a group of its own."""
     codes, levels = pd.factorize(values)

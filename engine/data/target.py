@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..types import Bools, Floats
-from ..wording import count, exact, listing
+from ..wording import count, exact, listing, short_decimal_between
 from .dataset import Question
 from .spelling import find, key, means_missing, quoted, words
 from .table import Table
@@ -71,6 +71,17 @@ def suggest_target(table: Table) -> str:
         return float(merits - 3 * many_labels - 5 * (column.missing > len(values) / 2) - 3 * (len(shares) < 2))
 
     return table.columns[max(reversed(range(len(table.columns))), key=merit)].name
+
+
+def suggest_cut(table: Table, name: str, above: bool) -> float:
+    """A round limit that about a tenth of the rows lie beyond."""
+    sign = 1 if above else -1
+    values = sign * table.frame[name].dropna().to_numpy()
+    if not len(values):
+        return 0.0
+    below_top = values[values < values.max()]
+    low, high = np.minimum(np.quantile(values, (0.88, 0.92)), below_top.max() if len(below_top) else np.inf)
+    return sign * short_decimal_between(low, high) + 0.0
 
 
 def resolve(table: Table, question: Question) -> Outcome:

@@ -64,7 +64,7 @@ def normalised(cells: Arrow) -> Arrow:
     """Plain digits, spaces, minus signs and apostrophes in place of their typographic forms."""
     if pc.all(pc.ascii_is_printable(cells)).as_py() is False:
         cells = pc.utf8_normalize(cells, "NFKC")
-        for pattern, plain in (("[−–‒]", "-"), ("’", "'"), (r"[\x00-\x1f\x{200b}-\x{200f}\x{feff}]", "")):
+        for pattern, plain in (("[−–]", "-"), ("’", "'"), (r"[\x00-\x1f\x{200b}-\x{200f}\x{feff}]", "")):
             cells = pc.replace_substring_regex(cells, pattern, plain)
     return pc.ascii_trim_whitespace(cells)
 

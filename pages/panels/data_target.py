@@ -1,0 +1,149 @@
+"""What to predict, how rare it is, and the way on to the models."""
+
+import streamlit as st
+
+from engine.analysis.state import Analysis
+from engine.data.dataset import Dataset
+from engine.data.table import Table
+from engine.data.target import class_counts, has_classes, suggest_cut, unknown_labels
+from engine.views.data import amount_figure, balance_sentence, class_figure
+from engine.wording import listing
+from pages.common import charts, session
+from pages.common.text import plain
+
+from .data_choices import ask, asked, bound
+from .data_messages import sentence
+
+_MOST_VALUES_OFFERED = 500
+_UNDECIDED = {"task": None, "positive": (), "above": None, "below": None}
+_MODES = {"values": "Some values", "above": "Above a limit", "below": "Below a limit", "number": "The number itself"}
+
+
+def show(analysis: Analysis) -> None:
+    assert analysis.table is not None
+    choices, outcome = st.columns([5, 6], border=True)
+    with choices:
+        _target(analysis, analysis.table)
+        _event(analysis, analysis.table)
+        _scores(analysis, analysis.table)
+    with outcome:
+        if analysis.dataset is None:
+            st.error(sentence(analysis.problem))
+        else:
+            with st.container(height="stretch", vertical_alignment="distribute"):
+                _balance(analysis, analysis.table, analysis.dataset)
+                _next_step(analysis, analysis.dataset)
+
+
+def _target(analysis: Analysis, table: Table) -> None:
+    def choose(name: str) -> None:
+        scores = tuple(column for column in asked(analysis).scores if column != name)
+        ask(analysis, target=name, scores=scores, **_UNDECIDED)
+
+    names = table.frame.columns.tolist()
+    target = asked(analysis).target
+    st.selectbox("Column to predict", names, **bound(analysis, "target", target if target in names else None, choose))
+
+
+def _event(analysis: Analysis, table: Table) -> None:
+    """Which rows count as positive: those with some values, or beyond a limit. Or none, for a number."""
+    question = asked(analysis)
+    if question.target not in table.frame.columns or (kind := table.column(question.target).kind) in ("date", "text"):
+        return
+    mode = "values" if kind == "category" else _mode(analysis, table)
+    if mode in ("above", "below"):
+        st.number_input(
+            f"Positive when {mode}",
+            format="%g",
+            step=1.0,
+            **bound(analysis, mode, float(getattr(question, mode)), lambda limit: ask(analysis, **{mode: limit})),
+        )
+    elif mode == "values":
+        counts = session.cached(("class counts", question.target), lambda: class_counts(table, question.target))
+        chosen = [label for label in question.positive if label in counts.index]
+
+        def choose(labels: list[str]) -> None:
+            # Clearing the box on the way to another value must not bring the old one back.
+            st.session_state["data-cleared"] = None if labels else (analysis.id, question)
+            if labels:
+                ask(analysis, **_UNDECIDED | {"positive": tuple(labels)})
+
+        is_cleared = st.session_state.get("data-cleared") == (analysis.id, question)
+        st.multiselect(
+            "What you want to catch",
+            list(dict.fromkeys([*counts.index[:_MOST_VALUES_OFFERED], *chosen])),
+            placeholder="Choose a value",
+            select_all=False,
+            help="The positive class: usually the rare event. Several values can count as one event.",
+            **bound(analysis, "positive", [] if is_cleared else chosen, choose),
+        )
+
+
+def _mode(analysis: Analysis, table: Table) -> str:
+    question = asked(analysis)
+    few = bool(question.positive) or has_classes(table, question.target)
+    mode = "values" if few and question.task != "regression" else "number"
+    mode = "above" if question.above is not None else "below" if question.below is not None else mode
+
+    def choose(new: str) -> None:
+        if new in ("above", "below"):
+            ask(analysis, **_UNDECIDED | {new: suggest_cut(table, question.target, above=new == "above")})
+        else:
+            ask(analysis, **_UNDECIDED | {"task": "regression" if new == "number" else "classification"})
+
+    st.segmented_control(
+        "Predict",
+        [option for option in _MODES if few or option != "values"],
+        format_func=_MODES.__getitem__,
+        required=True,
+        help="A number can be cut into an event to catch (classification), or predicted as it is (regression).",
+        **bound(analysis, "mode", mode, choose),
+    )
+    return mode
+
+
+def _scores(analysis: Analysis, table: Table) -> None:
+    question = asked(analysis)
+    numbers = [column.name for column in table.columns if column.kind == "number" and column.name != question.target]
+    if numbers or question.scores:
+        st.multiselect(
+            "Scores you already have (optional)",
+            list(dict.fromkeys([*numbers, *question.scores])),
+            placeholder="None",
+            select_all=False,
+            help="Columns that hold another model's scores, on any scale, with higher meaning more likely. "
+            "They are explored and compared like fitted models, and are not used as predictors.",
+            **bound(analysis, "scores", list(question.scores), lambda names: ask(analysis, scores=tuple(names))),
+        )
+
+
+def _balance(analysis: Analysis, table: Table, dataset: Dataset) -> None:
+    question, words = dataset.question, balance_sentence(dataset, analysis.unit)
+    st.markdown(f"**{plain(words)}**")
+    if question.positive:
+        counts = session.cached(("class counts", question.target), lambda: class_counts(table, question.target))
+        unknown = [label for label in unknown_labels(counts) if label not in question.positive]
+        figure = class_figure(counts, question.positive, unknown)
+    else:
+        values = table.frame[question.target].to_numpy()[dataset.rows]
+        figure = amount_figure(question.target, values, dataset.y if dataset.task == "classification" else None)
+    charts.show(figure, plain(words), key="balance")
+
+
+def _next_step(analysis: Analysis, dataset: Dataset) -> None:
+    fitted = {result.name for result in analysis.results()}
+    waiting = [variant.name for variant in analysis.lineup.variants if variant.name not in fitted]
+    page, goal = ("thresholds", "explore thresholds") if dataset.task == "classification" else ("compare", "compare")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button(
+            f"Fit models and {goal}" if waiting else goal.capitalize(),
+            "go-on",
+            type="primary",
+            icon=":material/arrow_forward:",
+            icon_position="right",
+            help=plain(f"Fits {listing(waiting)}.") if waiting else None,
+        ):
+            analysis.fit()
+            st.switch_page(f"pages/{page}.py")
+        if dataset.columns:
+            st.page_link("pages/models.py", label="Choose models first" if waiting else "Change models")
