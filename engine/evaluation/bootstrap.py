@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
+from scipy.special import ndtri
 
 from ..types import Floats, Ints
 
 CONFIDENCE = 0.95
+Z = float(ndtri((1 + CONFIDENCE) / 2))
 
 
 def resampling_weights(size: int, groups: Ints | None = None, draws: int = 200, seed: int = 0) -> Iterator[Ints]:

@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import InputError
 from ..storable import storable
 from ..types import Floats
-from .bootstrap import percentile_interval, resampled_sums
+from .bootstrap import Z, percentile_interval, resampled_sums
 from .counts import CELLS, Amount, Confusion, Ranking, cell_of, ratio
 from .scored import Scored
 
@@ -83,9 +83,10 @@ def cost_with_interval(
 
 
 def near_best_range(scored: Scored, terms: Terms, amounts: Floats | None = None) -> tuple[float, float]:
-    """The lowest and highest thresholds that cost no more than the best plus one standard error of the gap.
+    """The lowest and highest thresholds whose extra cost over the best lies within its own 95% margin of error.
 
-    The gap is paired, since two thresholds differ only in the rows between them.
+    The gap is paired, since two thresholds differ only in the rows between them. A margin of one standard error
+    would often leave out the truly best threshold, because the best one seen is partly lucky.
     """
     ranking = Ranking(scored.actual, scored.scores)
     counts = ranking.counts()
@@ -102,5 +103,5 @@ def near_best_range(scored: Scored, terms: Terms, amounts: Floats | None = None)
     first_cut_to_pass = np.searchsorted(cuts, ranking.level_of, side="right")
     drawn = resampled_sums(first_cut_to_pass, len(cuts), scored.groups, extra_if_passed).cumsum(axis=1)
     error = (drawn - drawn[:, cuts == best]).std(axis=0)
-    close = cuts[total[cuts] - total[best] <= error]
+    close = cuts[total[cuts] - total[best] <= Z * error]
     return counts.threshold(int(close[0])), counts.threshold(int(close[-1]))

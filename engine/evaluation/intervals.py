@@ -8,14 +8,11 @@ a percentile interval, this keeps a width when a rate is 0% or 100%.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri
 
 from ..types import Floats, Ints
-from .bootstrap import CONFIDENCE, resampled_sums
+from .bootstrap import Z, resampled_sums
 from .counts import RATES, Amount, Confusion, Ranking, ratio
 from .scored import Scored
-
-Z = float(ndtri((1 + CONFIDENCE) / 2))
 
 
 def wilson(hits: Amount, rows: Amount, design_effect: Amount = 1.0) -> tuple[Amount, Amount]:
