@@ -32,7 +32,7 @@ def score_file(analysis: Analysis, result: Result, source: Source) -> ScoredFile
     if column is not None and (gaps := int(table.frame[column].isna().sum())):
         raise InputError(f"{source.name} has {count(gaps, 'row')} with no score in {column!r}. Fill or remove them.")
     scores = result.score(feature_frame(table, columns))
-    rows = read_cells(source)
+    rows = read_cells(source, analysis.table)
     rows[free_name("score", rows.columns)] = scores
     if dataset.task == "regression":
         return ScoredFile(rows, None, table.notes)

@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-from imblearn.over_sampling import ADASYN, SMOTE, SMOTEN, SMOTENC, BorderlineSMOTE, RandomOverSampler
+from imblearn.over_sampling import ADASYN, SMOTE, SMOTEN, BorderlineSMOTE, RandomOverSampler
 from imblearn.under_sampling import EditedNearestNeighbours, RandomUnderSampler, TomekLinks
 from sklearn.neighbors import NearestNeighbors
 
@@ -15,8 +17,10 @@ from ..types import Bools, Floats, Ints
 
 NEIGHBOURS = 5
 # Neighbour searches grow with the square of the rows, so a larger table is resampled in random blocks.
-BLOCK_ROWS = 10_000
-FEWEST_RARE_IN_BLOCK = 30
+# Plain SMOTE searches among the rare rows only, and so can take far larger ones.
+BLOCK_ROWS = 5000
+SMOTE_BLOCK_ROWS = 50_000
+RARE_IN_BLOCK = (30, 3000)
 
 
 def resample(
@@ -34,7 +38,7 @@ def resample(
     if method != "tomek" and ratio * len(rare) * len(schema.features) > 1e9:
         raise InputError("The synthetic rows would not fit in memory. Lower the sampling ratio, or undersample.")
     kept, made = [], []
-    for block in _blocks(rare, seed):
+    for block in _blocks(rare, SMOTE_BLOCK_ROWS if method == "smote" else BLOCK_ROWS, seed):
         rows = _Neighbourhood.of(real.source[real.index[block]], rare[block], schema)
         keep, new = rows.resample(method, int(ratio * (~rows.rare).sum()), seed)
         kept.append(block[keep])
@@ -42,11 +46,24 @@ def resample(
     return np.sort(np.concatenate(kept)), np.concatenate(made)
 
 
-def _blocks(rare: Bools, seed: int) -> list[Ints]:
-    count = max(min(math.ceil(len(rare) / BLOCK_ROWS), int(rare.sum()) // FEWEST_RARE_IN_BLOCK), 1)
+def _blocks(rare: Bools, size: int, seed: int) -> list[Ints]:
+    fewest, most = RARE_IN_BLOCK
+    count = max(min(math.ceil(len(rare) / size), int(rare.sum()) // fewest), math.ceil(rare.sum() / most))
     shuffled = np.random.default_rng(seed).permutation(len(rare))
     by_class = shuffled[np.argsort(rare[shuffled], kind="stable")]
     return [np.sort(by_class[start::count]) for start in range(count)]
+
+
+class _TracedSMOTE(SMOTE):
+    """SMOTE that records where each new row came from, through the hook that SMOTENC overrides.
+
+    SMOTENC itself spends ten times as long assigning levels in sparse matrices, and a pruned tree
+    resamples 66 times.
+    """
+
+    def _generate_samples(self, X: Floats, pool: Floats, neighbours: Ints, seeds: Ints, *rest: Any) -> Floats:
+        self.neighbours_, self.seeds_ = neighbours, seeds
+        return super()._generate_samples(X, pool, neighbours, seeds, *rest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,9 +128,14 @@ class _Neighbourhood:
             return self._made_by(SMOTEN(**settings), self.cells, self.rare)
         # With numbers present, only the rare rows are consulted; one common row makes it a two-class problem.
         rows = np.append(np.flatnonzero(self.rare), np.argmin(self.rare))
-        categories = list(range(self.numbers, self.cells.shape[1]))
-        sampler = SMOTENC(categories, **settings) if categories else SMOTE(**settings)
-        return self._made_by(sampler, self.cells[rows], self.rare[rows])
+        cells, sampler = self.cells[rows], _TracedSMOTE(**settings)
+        gap = np.median(cells[:-1, : self.numbers].std(axis=0)) or 1.0
+        numbers = self._made_by(sampler, self._spread(cells, gap), self.rare[rows])[:, : self.numbers]
+        # SMOTE-NC: a new row takes each level from the vote of its seed's neighbours, with ties drawn at random.
+        levels = cells[sampler.neighbours_, self.numbers :]
+        votes = (levels[:, :, None] == levels[:, None]).sum(axis=2)[sampler.seeds_]
+        winner = (votes + np.random.default_rng(seed).random(votes.shape)).argmax(axis=1)
+        return np.hstack([numbers, levels[sampler.seeds_[:, None], winner, np.arange(levels.shape[2])]])
 
     def _near_the_border(self, method: str, wanted: int, seed: int) -> Floats:
         """Neither method has a variant for categories, so a new row takes each level from its nearer parent."""
@@ -148,14 +170,16 @@ class _Neighbourhood:
     def _neighbours(self) -> int:
         return min(NEIGHBOURS, int(self.rare.sum()) - 1)
 
-    @property
+    @cached_property
     def _levels(self) -> list[Floats]:
         return [np.unique(column) for column in self.cells[:, self.numbers :].T]
 
-    def _spread(self, cells: Floats) -> Floats:
-        """One column per level, scaled so that two different levels lie one standard deviation apart."""
+    def _spread(self, cells: Floats, gap: float = 1.0) -> Floats:
+        """One column per level, scaled so that two different levels lie `gap` standard deviations apart."""
         codes = cells[:, self.numbers :].T
-        marks = [(column[:, None] == levels) * 0.5**0.5 for column, levels in zip(codes, self._levels, strict=True)]
+        marks = [
+            (column[:, None] == levels) * (gap / 2**0.5) for column, levels in zip(codes, self._levels, strict=True)
+        ]
         return np.hstack([cells[:, : self.numbers], *marks])
 
     @staticmethod

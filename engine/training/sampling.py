@@ -61,7 +61,7 @@ class Sampling:
             boost = self.ratio * real.weight[~rare].sum() / real.weight[rare].sum()
             weight = real.weight * np.where(rare, boost, 1.0)
             return replace(real, weight=weight * real.weight.sum() / weight.sum())
-        # imbalanced-learn takes half a second to import, which fits without sampling need not wait for.
+        # imbalanced-learn takes a second to import, which fits without sampling need not wait for.
         from .resamplers import resample
 
         kept, synthetic = resample(self.method, self.ratio, real, rare, schema, seed)

@@ -29,7 +29,7 @@ def live_curves_figure(curves: Curves) -> go.Figure:
 
 def sampling_figure(clouds: tuple[Cloud, Cloud], dataset: Dataset) -> go.Figure:
     titles = [
-        f"{when}: {cloud.totals[1]:,.0f} to {cloud.totals[0]:,.0f}"
+        f"{when}: {cloud.totals[1]:,.0f} positive, {cloud.totals[0]:,.0f} negative"
         for when, cloud in zip(("Before", "After"), clouds, strict=True)
     ]
     figure = new_panels(titles, columns=2, panel_height=290)

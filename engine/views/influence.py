@@ -42,7 +42,7 @@ def dependence_figure(probe: Probe, column: int, scores: Floats, threshold: floa
     hover = "%{y:.3~r}<extra></extra>"
     if feature.is_category:
         figure.add_bar(x=grid, y=mean, marker_color=colour, name="Average", hovertemplate=hover)
-        figure.update_xaxes(**_level_ticks(feature, grid))
+        figure.update_xaxes(**level_ticks(feature, grid))
     else:
         band = {"fill": "toself", "fillcolor": colour, "opacity": 0.18, "mode": "none", "hoverinfo": "skip"}
         figure.add_scatter(x=np.r_[grid, grid[::-1]], y=np.r_[low, high[::-1]], name="Middle half of rows", **band)
@@ -68,7 +68,7 @@ def score_map_figure(probe: Probe, across: int, up: int, scores: Floats, thresho
     for label, name, colour in ((0, dataset.negative_name, "#3a6f9a"), (1, dataset.positive_name, POSITIVE)):
         dots = probe.X[probe.actual == label][:MOST_DOTS]
         marker = {"color": colour, "size": 5 + 2 * label, "opacity": 0.8, "line": {"color": "white", "width": 0.6}}
-        place = {"x": _jittered(probe, dots, across), "y": _jittered(probe, dots, up)}
+        place = {"x": jittered(probe, dots, across), "y": jittered(probe, dots, up)}
         figure.add_scatter(**place, mode="markers", marker=marker, name=inert(name, 36), hoverinfo="skip")
     return figure
 
@@ -87,33 +87,33 @@ def conditioned_figure(probe: Probe, across: int, up: int, third: int | None, sc
 def _add_surface(figure: go.Figure, probe: Probe, across: int, up: int, scores: Floats, **where: int) -> None:
     x, y = probe.grid(across), probe.grid(up)
     hover = "%{x:.4~r}, %{y:.4~r}: %{z:.3~r}<extra></extra>"
-    figure.add_heatmap(x=_edges(x), y=_edges(y), z=scores.T, coloraxis="coloraxis", hovertemplate=hover, **where)
+    figure.add_heatmap(x=edges(x), y=edges(y), z=scores.T, coloraxis="coloraxis", hovertemplate=hover, **where)
     bar = {"title": {"text": inert(_score_title(probe), 36), "side": "right"}, "thickness": 12, "outlinewidth": 0}
     figure.update_layout(coloraxis={"colorscale": SCORE_SCALE, "colorbar": bar})
     for update, column, grid in ((figure.update_xaxes, across, x), (figure.update_yaxes, up, y)):
-        update(range=_edges(grid)[[0, -1]], showgrid=False, **_level_ticks(probe.features[column], grid), **where)
+        update(range=edges(grid)[[0, -1]], showgrid=False, **level_ticks(probe.features[column], grid), **where)
 
 
-def _edges(grid: Floats) -> Floats:
+def edges(grid: Floats) -> Floats:
     half = np.diff(grid) / 2 if len(grid) > 1 else np.array([0.5])
     return np.r_[grid[0] - half[0], grid[:-1] + half[: len(grid) - 1], grid[-1] + half[-1]]
 
 
 def _outline(x: Floats, y: Floats, flagged: Any) -> dict[str, Sequence[float | None]]:
     """The cell edges between flagged and unflagged cells. A contour would blur a tree's steps and the levels."""
-    xs, ys = _edges(x), _edges(y)
+    xs, ys = edges(x), edges(y)
     upright = [((xs[i + 1],) * 2, ys[j : j + 2]) for i, j in np.argwhere(np.diff(flagged, axis=0))]
     level = [(xs[i : i + 2], (ys[j + 1],) * 2) for i, j in np.argwhere(np.diff(flagged, axis=1))]
     pieces: list[Any] = [*upright, *level]
     return {axis: [end for piece in pieces for end in (*piece[k], None)] for k, axis in enumerate("xy")}
 
 
-def _jittered(probe: Probe, rows: Floats, column: int) -> Floats:
+def jittered(probe: Probe, rows: Floats, column: int) -> Floats:
     width = 0.35 if probe.features[column].is_category else 0
     return rows[:, column] + np.random.default_rng(column).uniform(-width, width, len(rows))
 
 
-def _level_ticks(feature: Feature, grid: Floats) -> dict[str, Any]:
+def level_ticks(feature: Feature, grid: Floats) -> dict[str, Any]:
     if feature.levels is None:
         return {}
     return {"tickvals": grid, "ticktext": [inert(feature.levels[int(code)], 20) for code in grid]}

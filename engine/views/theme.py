@@ -33,7 +33,7 @@ PLOTLY_CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,
     "responsive": True,
-    "modeBarButtonsToRemove": ["lasso2d", "select2d", "autoScale2d"],
+    "modeBarButtonsToRemove": ["lasso2d", "select2d", "autoScale2d", "zoomIn2d", "zoomOut2d"],
 }
 
 
@@ -56,6 +56,7 @@ def new_figure(x_title: str = "", y_title: str = "", height: int = 360, **layout
             "margin": {"l": 10, "r": 16, "t": 16, "b": 10},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
+            "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": GUIDE, "activecolor": NEGATIVE},
             "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
             "xaxis": _axis(x_title),
             "yaxis": _axis(y_title),

@@ -117,10 +117,14 @@ def require_results() -> Analysis:
     analysis = require_dataset()
     analysis.fit(retry=False)
     is_fitting = progress.watch(analysis)
-    if analysis.results():
-        return analysis
-    if is_fitting:
-        st.stop()
+    if not analysis.results():
+        if is_fitting:
+            st.stop()
+        _stop_for_lack_of_models(analysis)
+    return analysis
+
+
+def _stop_for_lack_of_models(analysis: Analysis) -> NoReturn:
     st.info("No model is fitted yet.")
     for variant in analysis.lineup.variants:
         if (activity := analysis.lineup.activity(variant)) and activity.problem:

@@ -62,12 +62,11 @@ def equal_terms(analysis: Analysis, part: Part) -> None:
             with st.container(gap="xsmall"):
                 st.markdown(model_label(result.name, result.colour))
                 st.html(matrix_html(matrix, dataset.positive_name, dataset.negative_name))
-                st.caption(
-                    f"Recall {percent(matrix.recall)} · precision {percent(matrix.precision)} · above {exact(threshold)}"
-                )
+                rates = f"Recall {percent(matrix.recall)} · precision {percent(matrix.precision)}"
+                st.caption(f"{rates} · scores above {exact(threshold)}")
     st.caption(
-        f"Each threshold is read off the {PART_NAMES[part]} themselves, to compare like with like; choose one for use on "
-        "the Thresholds page. Tied scores can keep a model from landing exactly on the figure."
+        f"Each threshold is read off the {PART_NAMES[part]} themselves, to compare like with like; choose one for use "
+        "on the Thresholds page. Tied scores can keep a model from landing exactly on the figure."
     )
 
 

@@ -29,7 +29,8 @@ def show(analysis: Analysis, variant: Variant) -> None:
     result = next((result for result in analysis.results() if result.name == variant.name), None)
     # The fields start afresh whenever the variant changes under them, or its search ends.
     params = result.run.params if result else variant.params
-    key = f"form-{analysis.id}-{hash((repr(replace(variant, params=params)), dataset.task))}"
+    state = (repr(replace(variant, params=params)), dataset.task, st.session_state.get("drafts-used", 0))
+    key = f"form-{analysis.id}-{hash(state)}"
 
     name = st.text_input("Name", variant.name, LONGEST_NAME, f"{key}-name", persist_state="session")
     draft = replace(variant, name=name)
@@ -49,13 +50,13 @@ def show(analysis: Analysis, variant: Variant) -> None:
     if "Imbalance" in tabs:
         with tabs["Imbalance"]:
             draft = replace(draft, sampling=_sampling(variant, key), calibration=_calibration(variant, key))
-            if tabs["Imbalance"].open and draft.sampling.is_active:
-                _sampling_picture(analysis, draft.sampling)
     if tabs["Tuning"].open:
         with tabs["Tuning"]:
             _tuning(analysis, draft, result)
     else:
         _actions(analysis, variant, draft)
+    if "Imbalance" in tabs and tabs["Imbalance"].open and draft.sampling.is_active:
+        _sampling_picture(analysis, draft.sampling)
 
 
 def _actions(analysis: Analysis, variant: Variant, draft: Variant) -> None:
@@ -75,7 +76,13 @@ def _actions(analysis: Analysis, variant: Variant, draft: Variant) -> None:
     except InputError as error:
         st.error(plain(error))
     else:
-        st.rerun()
+        _start_afresh()
+
+
+def _start_afresh() -> None:
+    """A draft that has become a variant of its own no longer lingers in the form it was made in."""
+    st.session_state["drafts-used"] = st.session_state.get("drafts-used", 0) + 1
+    st.rerun()
 
 
 def _sampling(variant: Variant, key: str) -> Sampling:
@@ -154,4 +161,4 @@ def _tuning(analysis: Analysis, draft: Variant, result: Result | None) -> None:
     if st.button("Tune", type="primary", icon=":material/auto_fix_high:"):
         search = Search(trials_allowed, 60 * minutes)
         model_list.add(analysis, replace(draft, name=f"{draft.name[:50]} tuned", search=search))
-        st.rerun()
+        _start_afresh()

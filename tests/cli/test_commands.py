@@ -64,7 +64,7 @@ def test_run_reports_what_its_scores_show_and_score_repeats_them(skewlens, tmp_p
         assert list(scored.columns) == ["amount", "age", "region", "outcome", "score", "flagged"]
         assert list(scored["score"][test["row"]]) == list(test[name])
         assert list(scored["flagged"][test["row"]]) == list(flagged)
-    assert 'data-testid="threshold-slider"' in (tmp_path / "out/report.html").read_text().replace("\\", "")
+    assert str(results["models"][results["recommended"]]["threshold"]) in (tmp_path / "out/report.html").read_text()
 
 
 def test_a_guaranteed_rule_reserves_rows_of_its_own(skewlens, tmp_path):

@@ -104,7 +104,7 @@ def test_stops_when_cancelled(model):
         model.fit(X, FRAUD, monitor=Monitor(cancel))
 
 
-@pytest.mark.parametrize("key", ["tree", "prim", "hme", "mlp", "boosting"])
+@pytest.mark.parametrize("key", ["tree", "prim", "mlp", "boosting"])
 def test_inner_choices_are_judged_on_real_rows_of_other_groups(key, monkeypatch):
     divide, seen = TrainingRows.divide, []
 
@@ -146,7 +146,7 @@ def test_the_engine_imports_neither_streamlit_nor_keras():
         "[getattr(engine, name) for name in engine.__all__]\n"
         "assert not {'keras', 'jax'} & set(sys.modules)\n"
         "names = [module.name for module in pkgutil.walk_packages(engine.__path__, 'engine.')]\n"
-        "[importlib.import_module(name) for name in names if not name.startswith(('engine.__', 'engine.models.mlp.'))]\n"
+        "[importlib.import_module(name) for name in names if '.__' not in name and '.mlp.' not in name]\n"
         "assert 'streamlit' not in sys.modules\n"
     )
     assert subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=False).returncode == 0

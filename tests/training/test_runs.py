@@ -95,6 +95,6 @@ def test_the_study_finds_no_help_where_the_plain_model_is_right():
 
 def test_the_study_finds_help_where_the_plain_model_ignores_the_rare_class():
     dataset = loaded(claims(3000, shift=-3.6)).dataset
-    textbook = Variant("Tree", "tree", {"criterion": "misclassification", "max_depth": 2})
+    textbook = Variant("Tree", "tree", {"prune_by": "misclassification", "cv_rule": "one_se"})
     study = study_sampling(dataset, {"Tree": textbook}, [Sampling("weights")], Threads(), Monitor())
     assert study.sentence().startswith("Yes, for Tree: Class weights lifts")

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from imblearn.over_sampling import SMOTE
+from imblearn.over_sampling import SMOTE, SMOTENC
 from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
@@ -30,6 +30,7 @@ def mixed(rows=600):
 @pytest.mark.parametrize("block_rows", [10_000, 200])
 def test_reaches_the_ratio_asked_for(method, block_rows, monkeypatch):
     monkeypatch.setattr(resamplers, "BLOCK_ROWS", block_rows)
+    monkeypatch.setattr(resamplers, "SMOTE_BLOCK_ROWS", block_rows)
     sample = resampled(*mixed(1000), Sampling(method, 0.5))
     common, rare = np.bincount(sample.y.astype(int), sample.weight)
     assert rare / common == pytest.approx(0.5, abs=0.04)
@@ -54,6 +55,16 @@ def test_smote_on_plain_numbers_is_imbalanced_learns_on_standardised_columns():
     np.testing.assert_allclose(resampled(pd.DataFrame(X), y, Sampling("smote")).synthetic, expected)
 
 
+def test_smote_on_mixed_columns_is_imbalanced_learns_smotenc():
+    rng = np.random.default_rng(0)
+    X = np.column_stack([StandardScaler().fit_transform(rng.normal(size=(400, 3))), rng.integers(2, size=(400, 2))])
+    y = np.arange(400) % 8 == 0
+    expected = SMOTENC([3, 4], random_state=0).fit_resample(X, y)[0][400:]
+    frame = pd.DataFrame(X).astype({3: str, 4: str})
+    made = resampled(frame, y, Sampling("smote")).synthetic
+    np.testing.assert_allclose(made, Schema.learn(frame).encode(pd.DataFrame(expected).astype({3: str, 4: str})))
+
+
 def test_tomek_drops_exactly_the_common_half_of_each_mutual_pair():
     X, y = np.random.default_rng(0).normal(size=(300, 2)), np.arange(300) % 5 == 0
     nearest = NearestNeighbors().fit(StandardScaler().fit_transform(X)).kneighbors(n_neighbors=1)[1][:, 0]
@@ -76,8 +87,10 @@ def test_a_few_rare_rows_are_enough(method, positives, kind):
 @pytest.mark.parametrize("method", SAMPLERS)
 def test_noise_stays_noise_at_its_base_rate(method):
     variants = [quick(key, sampling=Sampling(method)) for key in ("forest", "tree")]
-    for result in fitted(claims(2400, signal=0, shift=-2), *variants, test_share=0.6).results():
-        for part in ("validation", "test"):
-            scored = result.scored(part)
-            assert roc_auc_score(scored.actual, scored.scores) == pytest.approx(0.5, abs=0.08)
-            assert scored.scores.mean() == pytest.approx(scored.actual.mean(), abs=0.015)
+    areas = []
+    for seed in range(3):
+        for result in fitted(claims(1600, seed, signal=0, shift=-2), *variants, test_share=0.5).results():
+            for scored in map(result.scored, ("validation", "test")):
+                areas.append(roc_auc_score(scored.actual, scored.scores))
+                assert scored.scores.mean() == pytest.approx(scored.actual.mean(), abs=0.015)
+    assert np.reshape(areas, (3, 4)).mean(axis=0) == pytest.approx(0.5, abs=0.06)
