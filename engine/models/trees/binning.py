@@ -75,7 +75,23 @@ def _edges(column: Floats, rare: Ints) -> Floats:
         slack = np.diff(marks, prepend=marks[0], append=marks[-1]) // 4
         low = values[np.concatenate([marks - slack[:-1], jumps - 1])]
         high = values[np.concatenate([marks + 1 + slack[1:], jumps])]
-    return np.unique(list(map(short_decimal_between, low.tolist(), high.tolist())))
+    return np.unique(short_decimals_between(low, high))
+
+
+def short_decimals_between(low: Floats, high: Floats) -> Floats:
+    """`short_decimal_between` for arrays: a call for each edge would take longer than a forest on a wide table.
+
+    A gap holds at most one multiple of a power of ten wider than itself, so three powers settle all but freak gaps.
+    """
+    with np.errstate(all="ignore"):
+        decimals = np.arange(3)[:, None] - np.floor(np.log10(high - low)) - 1
+        power, middle = 10.0 ** np.abs(decimals), low / 2 + high / 2
+        rounded = np.where(decimals > 0, np.rint(middle * power) / power, np.rint(middle / power) * power) + 0.0
+    fits = (low < rounded) & (rounded < high)
+    found = np.where(fits[0], rounded[0], np.where(fits[1], rounded[1], rounded[2]))
+    for index in np.flatnonzero(~fits.any(axis=0) | (power[2] > 1e20)):
+        found[index] = short_decimal_between(low[index], high[index])
+    return found
 
 
 def _sorted_known(column: Floats) -> Floats:

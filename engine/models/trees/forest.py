@@ -114,7 +114,7 @@ class _Forest(Model):
 
         def run(seeds: Ints) -> Batch:
             if not hasattr(mine, "work"):
-                mine.work = Workspace.create(table, stop)
+                mine.work = Workspace.create(table, limits, stop)
             return grow_batch(table, draw, limits, mine.work, seeds, self.voting == "majority", out_of_bag.watched)
 
         seeds = np.random.default_rng(rows.seed).integers(2**64, size=self.n_estimators, dtype=np.uint64)

@@ -7,7 +7,8 @@ import numpy as np
 from ...compiled import kernel
 from ...types import Floats, Ints
 from ..rows import Sample
-from .binning import Binning
+from .binning import BINS, Binning
+from .histograms import AT_ONCE, Scratch, count_columns, drain, keep_all, recall
 from .lanes import COUNT, ROW, TOTAL, WEIGHT, add_up, lane_array, load, store
 from .nodes import (
     IS_SET,
@@ -20,7 +21,11 @@ from .nodes import (
     push_children,
     set_words,
 )
-from .splits import AT_ONCE, FREE_LEVELS, Limits, Scratch, count_columns, drain, split_category, split_number
+from .splits import FREE_LEVELS, Limits, split_category, split_number
+
+# When all columns are tried, a node with this many rows keeps its histograms, and only its smaller child is counted.
+_LARGE_NODE = 1000
+_MOST_COLUMNS_KEPT = 1000
 
 
 class Table(NamedTuple):
@@ -45,12 +50,16 @@ class Table(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """One thread's memory. `nodes`, `gains` and `sets` hold the last tree; setting `stop` cuts a tree short."""
+    """One thread's memory. `nodes`, `gains` and `sets` hold the last tree; setting `stop` cuts a tree short.
+
+    `kept` has the histograms of the large node at each place in `stack`, and is empty where none are kept.
+    """
 
     records: Floats
     stack: Ints
     columns: Ints
     scratch: Scratch
+    kept: Floats
     random: Ints
     stop: Ints
     nodes: Ints
@@ -58,15 +67,17 @@ class Workspace(NamedTuple):
     sets: Ints
 
     @classmethod
-    def create(cls, table: Table, stop: Ints) -> "Workspace":
+    def create(cls, table: Table, limits: Limits, stop: Ints) -> "Workspace":
         rows, columns = table.bins.shape
         nodes = min(2 * rows, MOST_NODES)
         words = min(rows * set_words(int(table.levels.max())), IS_SET - 2 * SPARE_WORDS) + 2 * SPARE_WORDS
+        keeps = limits.columns_tried == columns <= _MOST_COLUMNS_KEPT and rows >= _LARGE_NODE
         return cls(
             lane_array(2, rows),
             np.empty((STACK, 4), dtype=np.int64),
             np.empty(columns, dtype=np.uint32),
             Scratch.create(),
+            lane_array((rows // _LARGE_NODE).bit_length() + 1, columns * BINS if keeps else 0),
             np.zeros(1, dtype=np.uint64),
             stop,
             np.empty(nodes, dtype=np.int64),
@@ -84,6 +95,9 @@ def grow(table: Table, copies: Ints, limits: Limits, work: Workspace) -> tuple[i
     rows = _fill_records(table, copies, work.records[0])
     for column in range(len(work.columns)):
         work.columns[column] = column
+    keeps = work.kept.size > 0
+    if keeps:
+        keep_all(work.records[0, :rows], table.bins, work.columns, work.scratch, work.kept[0], work.kept[0, :0])
     nodes, words, stack = 1, 0, work.stack
     waiting = push_children(stack, 0, 0, 0, rows, rows, 0)
     while waiting:
@@ -93,7 +107,8 @@ def grow(table: Table, copies: Ints, limits: Limits, work: Workspace) -> tuple[i
         has_room = nodes + 2 <= len(work.nodes) and words + SPARE_WORDS <= len(work.sets) and not work.stop[0]
         gain, column, test = -1.0, 0, 0
         if has_room and depth < limits.most_depth and _can_split(records, table.target, limits):
-            gain, column, test = _best_split(records, table, limits, work, words)
+            kept = work.kept[waiting] if len(records) >= _LARGE_NODE else work.kept[0, :0]
+            gain, column, test = _best_split(records, kept, table, limits, work, words)
         if gain < limits.least_gain:
             total = add_up(records)
             work.nodes[node], work.gains[node] = pack_leaf(total[TOTAL] / total[WEIGHT]), 0.0
@@ -101,6 +116,9 @@ def grow(table: Table, copies: Ints, limits: Limits, work: Workspace) -> tuple[i
         work.nodes[node], work.gains[node] = pack_split(nodes, column, test), gain
         left = _partition(records, work.records[~depth & 1, start:stop], table.bins, column, test, work.sets)
         waiting = push_children(stack, waiting, nodes, start, start + left, stop, depth + 1)
+        if keeps and max(left, len(records) - left) >= _LARGE_NODE:
+            smaller = work.records[~depth & 1, stack[waiting - 1, 1] : stack[waiting - 1, 2]]
+            keep_all(smaller, table.bins, work.columns, work.scratch, work.kept[waiting - 1], work.kept[waiting - 2])
         nodes += 2
         words += set_words(table.levels[column]) if test & IS_SET else 0
     return nodes, words
@@ -138,7 +156,9 @@ def _can_split(records: Floats, target: Floats, limits: Limits) -> bool:
 
 
 @kernel(_nrt=False)
-def _best_split(records: Floats, table: Table, limits: Limits, work: Workspace, words: int) -> tuple[float, int, int]:
+def _best_split(
+    records: Floats, kept: Floats, table: Table, limits: Limits, work: Workspace, words: int
+) -> tuple[float, int, int]:
     """The gain, column and test. A column that is constant in this node does not count as tried."""
     best, best_column, best_test, noise = -1.0, 0, 0, -1.0
     scratch, columns, tried = work.scratch, work.columns, 0
@@ -149,10 +169,11 @@ def _best_split(records: Floats, table: Table, limits: Limits, work: Workspace, 
             for place in range(tried, tried + batch):
                 other = place + random_below(work.random, len(columns) - place)
                 columns[place], columns[other] = columns[other], columns[place]
-        count_columns(records, table.bins, columns[tried : tried + batch], scratch.histograms, scratch.marks)
+        if len(kept) == 0:
+            count_columns(records, table.bins, columns[tried : tried + batch], scratch.histograms, scratch.marks)
         for slot in range(batch):
             column = np.int64(columns[tried + slot])
-            count, total = drain(scratch, slot)
+            count, total = recall(scratch, kept, column) if len(kept) else drain(scratch, slot)
             if count < 2:
                 wanted += 1
                 continue

@@ -8,6 +8,7 @@ import numpy as np
 from ...compiled import kernel
 from ...storable import storable
 from ...types import Bools, Floats, Ints
+from ...wording import short_decimal_between
 from .structure import Tree
 
 _EVERY_SIZE_UP_TO = 40
@@ -30,7 +31,9 @@ class PrunableTree:
     def of(cls, tree: Tree, gains: Floats) -> "PrunableTree":
         strength = np.zeros(len(gains))
         _weakest_links(tree.child, gains, strength, np.empty(len(gains), dtype=np.int64))
-        return cls(tree, strength)
+        # Links that differ by rounding alone are cut together.
+        fraction, exponent = np.frexp(strength)
+        return cls(tree, np.ldexp(fraction.round(9), exponent))
 
     def pruned(self, alpha: float) -> Tree:
         """The smallest subtree with the least impurity plus `alpha` for each leaf. At 0, the whole tree."""
@@ -39,13 +42,15 @@ class PrunableTree:
     def sequence(self) -> tuple[Floats, Ints]:
         """An alpha in the middle of each subtree's range, and its leaves, from the root up. Large sizes are thinned."""
         links, splits = np.unique(self.strength[self.strength > 0], return_counts=True)
-        upper, leaves = links[::-1], 1 + np.cumsum(splits[::-1])
-        lower = np.append(upper[1:], upper[-1:] / 4)
-        alphas = np.concatenate([2 * upper[:1] if len(upper) else [1.0], np.sqrt(upper) * np.sqrt(lower)])
-        leaves = np.append(1, leaves)
+        if len(links) == 0:
+            return np.ones(1), np.ones(1, dtype=int)
+        bounds = np.concatenate([4 * links[-1:], links[::-1], links[:1] / 4])
+        leaves = np.cumsum(np.append(1, splits[::-1]))
         wanted = np.append(np.arange(_EVERY_SIZE_UP_TO), np.geomspace(_EVERY_SIZE_UP_TO, leaves[-1], _LARGER_SIZES))
-        kept = np.unique(np.searchsorted(leaves, wanted).clip(max=len(leaves) - 1))
-        return alphas[kept], leaves[kept]
+        kept = np.unique(np.searchsorted(leaves, wanted).clip(max=len(links)))
+        # Near the geometric mean, and short, since the user sees it as a setting after picking a size.
+        low, ratio = bounds[kept + 1], bounds[kept] / bounds[kept + 1]
+        return np.array(list(map(short_decimal_between, low * ratio**0.45, low * ratio**0.55))), leaves[kept]
 
     def along(self, alphas: Floats, amount: Floats) -> Floats:
         """`amount`, given for each node, summed over the leaves of the subtree at each of the falling `alphas`."""

@@ -7,7 +7,7 @@ import numpy as np
 from ...types import Floats
 from ..parameters import Choice, Number
 from ..rows import TrainingRows
-from .splits import ENTROPY, ERROR, SQUARES
+from .gains import ENTROPY, ERROR, SQUARES
 
 # The grower's code for each criterion, and the textbook impurity per unit of the grower's gain.
 CRITERIA = {

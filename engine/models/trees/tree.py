@@ -162,9 +162,10 @@ class _Tree(Model):
         weight = table.weight[places]
         criterion, unit = CRITERIA[self.criterion]
         unit *= job.scale**2 / weight.sum()
-        work = Workspace.create(table, job.stop)
+        limits = self._limits(job.rows, criterion, unit)
+        work = Workspace.create(table, limits, job.stop)
         copies = np.bincount(places, minlength=len(table.bins)).astype(np.int32)
-        nodes, words = grow(table, copies, self._limits(job.rows, criterion, unit), work)
+        nodes, words = grow(table, copies, limits, work)
         tree = Tree(job.binning, work.nodes[:nodes].copy(), work.sets[: words + SPARE_WORDS].copy(), np.zeros(nodes))
         gains = work.gains[:nodes] * unit
         if self.max_leaf_nodes is not None:

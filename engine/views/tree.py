@@ -1,0 +1,130 @@
+"""A tree's pruning curve, and the tree as a figure that prints."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..analysis.result import Result
+from ..data.dataset import Dataset
+from ..models.trees import TreeClassifier, TreeRegressor
+from ..models.trees.sizing import PruningCurve
+from ..types import Floats
+from ..wording import count
+from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure
+from .tree_census import Census
+
+_PRINTED_SPLITS = 13
+_MEASURES = {
+    "roc_auc": "ROC AUC (higher is better)",
+    "squared_error": "Root mean squared error (lower is better)",
+    "misclassification": "Share misclassified (lower is better)",
+}
+
+
+def tree_model(result: Result) -> TreeClassifier | TreeRegressor:
+    assert isinstance(result.model, TreeClassifier | TreeRegressor)
+    return result.model
+
+
+def pruning_figure(curve: PruningCurve, in_use: int, picked: int, colour: str) -> go.Figure:
+    """Performance by leaves. `picked` is a position on the curve, and `in_use` a number of leaves."""
+    figure = new_figure("Leaves", _MEASURES[curve.measure], height=320, hovermode="x", dragmode=False, showlegend=True)
+    leaves, losses = curve.leaves, curve.training if curve.held_out is None else curve.held_out
+    points: dict[str, Any] = {"x": leaves, "mode": "lines+markers", "unselected": {"marker": {"opacity": 1}}}
+    points["hovertemplate"] = "%{y:.3~r}<extra></extra>"
+    training = _shown(curve, curve.training)
+    figure.add_scatter(y=training, name="Training rows", line={"color": GUIDE, "dash": "dot"}, marker_size=4, **points)
+    if curve.standard_error is not None:
+        band = _shown(curve, np.r_[losses - curve.standard_error, (losses + curve.standard_error)[::-1]])
+        style = {"fill": "toself", "fillcolor": colour, "opacity": 0.18, "mode": "none", "hoverinfo": "skip"}
+        figure.add_scatter(y=_shown(curve, losses), name="Cross-validated", line_color=colour, marker_size=7, **points)
+        figure.add_scatter(x=np.r_[leaves, leaves[::-1]], y=band, name="± one standard error", **style)
+    ring = {"size": 17, "symbol": "circle-open", "color": POSITIVE, "line": {"width": 3}}
+    at = {"x": leaves[[picked]], "y": _shown(curve, losses[[picked]])}
+    figure.add_scatter(**at, mode="markers", marker=ring, name="Shown below", hoverinfo="skip")
+    figure.add_vline(in_use, line={"color": GUIDE, "width": 1})
+    figure.add_annotation(x=np.log10(in_use), y=1, yref="paper", text="In use", showarrow=False, xanchor="left")
+    return figure.update_xaxes(type="log", tickvals=round_counts(leaves[-1]), tickformat=",d")
+
+
+def round_counts(most: int) -> list[int]:
+    """Ticks for a log axis of counts."""
+    return [tick for power in range(7) for tick in (10**power, 2 * 10**power, 5 * 10**power) if tick <= max(most, 2)]
+
+
+def report_figures(result: Result, dataset: Dataset, threshold: float | None) -> list[tuple[str, go.Figure]]:
+    census = Census(result, tree_model(result).tree_, threshold)
+    leaves = len(census.tree.leaves)
+    extent = f"the main splits of its {leaves:,} leaves" if leaves > _PRINTED_SPLITS + 1 else "every split"
+    return [(f"{result.name}: {extent}, on training rows", outline_figure(census))]
+
+
+def outline_figure(census: Census) -> go.Figure:
+    """The tree as an indented list with a bar for each node, which stays readable at any width of paper."""
+    splits = set(census.main_splits(0, _PRINTED_SPLITS, deepest=7))
+    lines = list(_outline(census, splits, 0, 0))
+    dataset, place = census.result.dataset, {node: line for line, (node, _) in enumerate(lines)}
+    title = f"Share with {dataset.positive_name}" if census.is_classification else f"Mean {dataset.question.target}"
+    figure = new_figure(title, height=90 + 24 * len(lines), barmode="overlay", dragmode=False, hovermode=False)
+    figure.update_layout(
+        xaxis={"domain": (0.6, 1), "tickformat": ".0%" if census.is_classification else None, "fixedrange": True},
+        xaxis2={"domain": (0, 0.6), "range": (-0.2, 24), "visible": False, "fixedrange": True},
+        yaxis={"range": (len(lines) - 0.5, -0.5), "visible": False, "fixedrange": True},
+    )
+    x: list[float | None] = []
+    y: list[float | None] = []
+    for node, depth in lines[1:]:
+        x += [depth - 0.7, depth - 0.7, depth - 0.1, None]
+        y += [place[int(census.tree.parent[node])] + 0.4, place[node], place[node], None]
+    on_left = {"xaxis": "x2", "showlegend": False, "cliponaxis": False}
+    figure.add_scatter(x=x, y=y, mode="lines", line={"color": GUIDE, "width": 1}, **on_left)
+    labels = [inert(_printed_label(census, node, splits), 64) for node, _ in lines]
+    depths = [depth for _, depth in lines]
+    figure.add_scatter(x=depths, y0=0, dy=1, mode="text", text=labels, textposition="middle right", **on_left)
+    _add_bars(figure, census, place, splits)
+    return figure
+
+
+def _outline(census: Census, splits: set[int], node: int, depth: int) -> Iterator[tuple[int, int]]:
+    yield node, depth
+    for child in census.children(node) if node in splits else ():
+        yield from _outline(census, splits, child, depth + 1)
+
+
+def _printed_label(census: Census, node: int, splits: set[int]) -> str:
+    leaves = census.below[0, node]
+    return census.branch(node) + (f" ({leaves:,} leaves)" if leaves > 1 and node not in splits else "")
+
+
+def _add_bars(figure: go.Figure, census: Census, place: dict[int, int], splits: set[int]) -> None:
+    kinds: dict[tuple[str, str], list[int]] = {}
+    for node in place:
+        leaves, flagged = census.below[:, node]
+        if node in splits:
+            kind = ("Split further", "#c9ced6")
+        elif census.threshold is None:
+            kind = ("End of a branch", census.result.colour)
+        elif 0 < flagged < leaves:
+            kind = ("Partly flagged", "#e8b089")
+        else:
+            kind = ("Flagged", POSITIVE) if flagged else ("Not flagged", NEGATIVE)
+        kinds.setdefault(kind, []).append(node)
+    tally = census.training
+    for (name, colour), nodes in kinds.items():
+        text = [f"{census.figure(tally.mean[node])} · {count(int(tally.rows[node]), 'row')}" for node in nodes]
+        bars = {"orientation": "h", "width": 0.7, "textposition": "outside", "cliponaxis": False}
+        figure.add_bar(x=tally.mean[nodes], y=[place[n] for n in nodes], name=name, text=text, marker_color=colour, **bars)
+    # Room for the figures that stand beyond the bars.
+    means = np.nan_to_num(tally.mean[list(place)])
+    low, high = min(means.min(), 0), max(means.max(), 0)
+    room = 0.8 * (high - low) or 1.0
+    ticks = {"tickvals": [0, 0.25, 0.5, 0.75, 1]} if census.is_classification and high + room > 1 else {}
+    figure.update_layout(xaxis={"range": (low - room * (low < 0), high + room * (high > 0 or low == 0)), **ticks})
+
+
+def _shown(curve: PruningCurve, losses: Floats) -> Floats:
+    if curve.measure == "roc_auc":
+        return 1 - losses
+    return np.sqrt(losses.clip(min=0)) if curve.measure == "squared_error" else losses

@@ -1,0 +1,157 @@
+"""A tree with the table's real rows counted at each node, whatever rows it was grown on."""
+
+import heapq
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..analysis.memo import remember
+from ..analysis.result import Result
+from ..models.schema import Schema
+from ..models.trees.structure import Tree
+from ..types import Bools, Floats, Ints
+from ..wording import count, number, percent, shorten
+
+_ROWS_AT_ONCE = 200_000
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The rows at each node, and the sum of their target."""
+
+    rows: Ints
+    total: Floats
+
+    @cached_property
+    def mean(self) -> Floats:
+        return self.total / np.where(self.rows > 0, self.rows, np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    """`tree` is the result's own, another size of it, or one of its forest. Without a `threshold` none is flagged."""
+
+    result: Result
+    tree: Tree
+    threshold: float | None
+
+    @property
+    def is_classification(self) -> bool:
+        return self.result.dataset.task == "classification"
+
+    @cached_property
+    def training(self) -> Tally:
+        return self._tally(self.result.fitted_rows)
+
+    @cached_property
+    def test(self) -> Tally:
+        return self._tally(self.result.dataset.test)
+
+    @cached_property
+    def scores(self) -> Floats:
+        return self.result.correct(self.tree.values)
+
+    @cached_property
+    def flagged(self) -> Bools:
+        return (self.tree.child == 0) & (self.scores > (np.inf if self.threshold is None else self.threshold))
+
+    @cached_property
+    def below(self) -> Ints:
+        """Two rows: the leaves at or below each node, and the flagged ones among them."""
+        leaves = self.tree.leaves
+        return self.tree.totals(leaves, np.ones(len(leaves)), self.flagged[leaves].astype(float)).astype(int)
+
+    def figure(self, value: float) -> str:
+        """A positive rate or a mean."""
+        return percent(value) if self.is_classification else number(value, 3)
+
+    def summary(self, tally: Tally, node: int, part: str) -> str:
+        """'83 of 129 training rows (64.3%) have deposit = yes'."""
+        dataset, rows, figure = self.result.dataset, int(tally.rows[node]), self.figure(tally.mean[node])
+        if rows == 0:
+            return f"No {part} rows come here."
+        if self.is_classification:
+            return f"{dataset.positive_name} in {int(tally.total[node]):,} of {count(rows, f'{part} row')} ({figure})."
+        return f"Mean {dataset.question.target} is {figure} over {count(rows, f'{part} row')}."
+
+    def rule(self, node: int, most_levels: int = 250) -> list[str]:
+        gaps = self.tree.binning.gaps
+        return [
+            condition.text(self._schema, say_missing=bool(gaps[condition.feature]), most_levels=most_levels)
+            for condition in self.tree.conditions(node)
+        ]
+
+    def branch(self, node: int) -> str:
+        """The last step to this node, short enough for a card."""
+        if node == 0:
+            return "All training rows"
+        column = self.tree.branch(node).feature
+        condition = next(found for found in self.tree.conditions(node) if found.feature == column)
+        return condition.text(self._short_schema, say_missing=bool(self.tree.binning.gaps[column]), most_levels=4)
+
+    def children(self, node: int) -> list[int]:
+        """The higher-scoring branch first."""
+        left, mean = int(self.tree.child[node]), np.nan_to_num(self.training.mean[self.tree.child[node] :][:2])
+        return [] if left == 0 else [left, left + 1] if mean[0] >= mean[1] else [left + 1, left]
+
+    def main_splits(self, root: int, most: int, deepest: float = np.inf) -> list[int]:
+        """Up to `most` splits that hang together from `root`, those that separate the target best first."""
+        tally, child = self.training, self.tree.child
+        found: list[int] = []
+        offers = [(0.0, root, 0)] if child[root] else []
+        while offers and len(found) < most:
+            _, node, depth = heapq.heappop(offers)
+            found.append(node)
+            for below in range(child[node], child[node] + 2):
+                if child[below] and depth + 1 < deepest:
+                    pair = slice(child[below], child[below] + 2)
+                    gain = np.nansum(tally.rows[pair] * (tally.mean[pair] - tally.mean[below]) ** 2)
+                    heapq.heappush(offers, (-gain, below, depth + 1))
+        return found
+
+    def rows_at(self, node: int, among: Ints) -> Ints:
+        """Those of these positions in the dataset that reach the node."""
+        inside, level = np.zeros(len(self.tree.nodes), dtype=bool), np.array([node])
+        while len(level):
+            inside[level] = True
+            lefts = self.tree.child[level][self.tree.child[level] > 0]
+            level = np.concatenate([lefts, lefts + 1])
+        return among[inside[self._leaves[among]]]
+
+    def leaf_table(self, most: int) -> pd.DataFrame:
+        """The highest-scoring leaves, indexed by node."""
+        leaves = self.tree.leaves[np.argsort(-self.tree.values[self.tree.leaves], kind="stable")][:most]
+        measure = "rate" if self.is_classification else "mean"
+        columns = {
+            "Rule": [" and ".join(self.rule(leaf, 6)) or "All rows" for leaf in leaves],
+            "Training rows": self.training.rows[leaves],
+            f"Training {measure}": self.training.mean[leaves],
+            "Test rows": self.test.rows[leaves],
+            f"Test {measure}": self.test.mean[leaves],
+        }
+        flags = {} if self.threshold is None else {"Flagged": self.flagged[leaves]}
+        return pd.DataFrame({**flags, **columns}, index=leaves)
+
+    @property
+    def _schema(self) -> Schema:
+        assert self.result.model is not None
+        return self.result.model.schema_
+
+    @cached_property
+    def _short_schema(self) -> Schema:
+        return Schema(tuple(replace(feature, name=shorten(feature.name, 26)) for feature in self._schema.features))
+
+    @cached_property
+    def _leaves(self) -> Ints:
+        return self.tree.apply_binned(remember(self.result.dataset, ("tree bins", self.result.key), self._bins))
+
+    def _bins(self) -> Ints:
+        X = self.result.dataset.X
+        blocks = (X.iloc[start : start + _ROWS_AT_ONCE] for start in range(0, len(X), _ROWS_AT_ONCE))
+        return np.concatenate([self.tree.binning.apply(self._schema.encode(block)) for block in blocks])
+
+    def _tally(self, rows: Ints) -> Tally:
+        counts, total = self.tree.totals(self._leaves[rows], np.ones(len(rows)), self.result.dataset.y[rows])
+        return Tally(counts.astype(int), total)

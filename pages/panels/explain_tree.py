@@ -1,0 +1,85 @@
+"""A tree, its leaves as rules, and the pruning curve on which another size can be picked."""
+
+import numpy as np
+import streamlit as st
+
+from engine.analysis.result import Result
+from engine.analysis.state import Analysis
+from engine.views.tree import pruning_figure, tree_model
+from engine.views.tree_census import Census
+from engine.wording import count, exact
+from pages.common import charts
+from pages.common.text import plain
+from pages.panels import tree_picture
+
+MOST_RULES = 300
+
+
+def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
+    census = Census(result, tree_model(result).tree_, threshold)
+    picture, rules, size = st.tabs(["Tree", "Rules", "Size"], key="tree-tab", on_change="rerun")
+    if picture.open:
+        with picture:
+            st.markdown(_introduction(census))
+            tree_picture.show(analysis, census, result.key)
+    if rules.open:
+        with rules:
+            _rules(analysis, census)
+    if size.open:
+        with size:
+            _size(analysis, result, threshold)
+
+
+def _introduction(census: Census) -> str:
+    leaves, flagged = census.below[:, 0]
+    if leaves == 1:
+        return "This tree is a single leaf: no split was worth keeping. The **Size** tab shows any larger ones."
+    words = f"Follow a row from left to right to one of **{leaves:,} leaves**."
+    if census.threshold is not None:
+        words += f" The threshold {exact(census.threshold)} flags **{flagged or 'none':} of them**."
+    return f"{words} Click a card for its rule and its rows."
+
+
+def _rules(analysis: Analysis, census: Census) -> None:
+    table, dataset = census.leaf_table(MOST_RULES), census.result.dataset
+    figure = f"A rate is the share with {dataset.positive_name}. " if census.is_classification else ""
+    st.markdown(plain(f"One rule for each leaf, highest score first. {figure}Test rows show which rules hold up."))
+    means = table.columns[[-3, -1]]
+    shown = table.style.format(census.figure, subset=means, na_rep="").format("{:,}", subset=table.columns[[-4, -2]])
+    widths = {name: st.column_config.Column(width="large" if name == "Rule" else 100) for name in table}
+    st.dataframe(shown, hide_index=True, row_height=56, column_config=widths, height=min(40 + 56 * len(table), 620))
+    if len(table) < len(census.tree.leaves):
+        st.caption(f"These are the first {len(table):,} of {len(census.tree.leaves):,}. The Share page exports all.")
+
+
+def _size(analysis: Analysis, result: Result, threshold: float | None) -> None:
+    model = tree_model(result)
+    curve, in_use = model.curve_, model.get_n_leaves()
+    if len(curve.leaves) == 1:
+        st.info("No split could be made, so there is no other size to pick.")
+        return
+    slider, chart = f"tree-size-{result.key}", f"tree-curve-{result.key}"
+    st.session_state.setdefault(slider, int(curve.leaves[np.abs(curve.leaves - in_use).argmin()]))
+
+    def follow_click() -> None:
+        for point in st.session_state[chart].selection.points[:1]:
+            st.session_state[slider] = int(point["x"])
+
+    plot, controls = st.columns([5, 2], gap="large")
+    with controls:
+        st.markdown("A larger tree fits its own rows better, but only held-out rows show whether it has learned more.")
+        leaves = st.select_slider("Leaves", curve.leaves.tolist(), key=slider, help="Or click a point on the curve.")
+        picked = int(np.searchsorted(curve.leaves, leaves))
+        alpha = float(curve.alphas[picked])
+        if st.button(f"Use {count(leaves, 'leaf', 'leaves')}", type="primary", disabled=leaves == in_use):
+            analysis.adopt(result, ccp_alpha=alpha)
+            st.rerun()
+        if model.ccp_alpha is not None and model.cv and st.button("Let cross-validation choose", type="tertiary"):
+            analysis.adopt(result, ccp_alpha=None)
+            st.rerun()
+    with plot:
+        figure = pruning_figure(curve, in_use, picked, result.colour)
+        charts.show(figure, "Performance by number of leaves", key=chart, on_select=follow_click, selection_mode="points")
+    # Another size would get a threshold of its own, so only the size in use is coloured by this one.
+    census = Census(result, model.grown_.pruned(alpha), threshold if leaves == in_use else None)
+    tree_picture.show(analysis, census, f"{result.key}-{leaves}")
