@@ -11,7 +11,7 @@ PARTS: dict[str, Callable[[pd.Series], pd.Series]] = {
     "month": lambda dates: dates.dt.month.astype(float),
     "day": lambda dates: dates.dt.day.astype(float),
     "weekday": lambda dates: pd.Series(
-        pd.Categorical.from_codes(dates.dt.weekday.fillna(-1).astype(int), _WEEKDAYS), index=dates.index
+        pd.Categorical.from_codes(dates.dt.day_of_week.fillna(-1).astype(int), _WEEKDAYS), index=dates.index
     ),
     "hour": lambda dates: dates.dt.hour.astype(float),
 }

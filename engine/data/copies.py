@@ -5,6 +5,7 @@ model only on combinations that it never saw. So the columns are cut into two ha
 where the halves, meeting at random, would hardly have produced them.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,6 +16,7 @@ from ..types import Bools, Ints
 
 _SURPRISE = 0.05
 _LEAST_PATTERNS = 50
+_MOST_COPIES_OF_A_MEASUREMENT = 50
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -42,11 +44,22 @@ def _are_copies(columns: Sequence[pd.Series], first: Ints, counts: Ints) -> Bool
         return counts > 1
     left, right = (_sharing(half, size)[first] - 1 for half in _halves(columns))
     by_chance = left * right / size
+    few = counts <= _MOST_COPIES_OF_A_MEASUREMENT
+    by_chance[few] = np.minimum(by_chance[few], min(map(_chance_of_a_tie, columns)))
     unlikely = (counts > 1) & (counts <= max(10, size / 10)) & ((by_chance < 1) | (counts > 10 * by_chance))
     surprising = unlikely.copy()
     surprising[unlikely] = pdtrc(counts[unlikely] - 2, by_chance[unlikely]) < _SURPRISE
     false_alarms = counts @ np.minimum(by_chance, _SURPRISE)
     return unlikely if counts[surprising].sum() > 3 * false_alarms else np.zeros_like(unlikely)
+
+
+def _chance_of_a_tie(column: pd.Series) -> float:
+    """For a fine measurement, such as an amount in cents, how often two rows would share a value; else infinity."""
+    if column.dtype != float or column.iloc[:200].nunique() < 4:
+        return math.inf
+    with np.errstate(over="ignore"):
+        gaps = np.diff(np.unique(column.dropna()))
+    return gaps.min() / np.median(gaps) if len(gaps) > max(len(column) / 4, _LEAST_PATTERNS) else math.inf
 
 
 def _halves(columns: Sequence[pd.Series]) -> tuple[Sequence[pd.Series], Sequence[pd.Series]]:

@@ -1,14 +1,15 @@
 """Reads text whose cells are separated by commas, semicolons, tabs, bars or spaces."""
 
 import codecs
+import math
 import re
 from collections import Counter
 from itertools import islice
 
-import charset_normalizer
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from charset_normalizer import from_bytes
 
 from ...errors import InputError
 from ..limits import MOST_BYTES, check_shape
@@ -24,15 +25,15 @@ _OTHER_FORMATS = {
     "HTML or XML": rb"(?i)\s*<(!doctype|html|\?xml|table[ >])",
     "a PDF": rb"%PDF-",
 }
+# Control characters may pad a cell, but do not come early in a file's first line.
+_BINARY = re.compile(rb"[^\r\n]{0,8}[\x00-\x08]|\x89PNG")
 _LINE_END = re.compile(rb"\r\n?|\n")
 _MOST_FOOTNOTES = 10
 
 
 def read_delimited(source: Source, legacy_encoding: str = WESTERN) -> Cells:
     data, encoding = _as_utf8(source, legacy_encoding)
-    for format_name, opening in _OTHER_FORMATS.items():
-        if re.match(opening, data):
-            raise InputError(f"{source.name} looks like {format_name}. Save it as CSV, xlsx or Parquet.")
+    _refuse_other_formats(data, source)
     separator = lines.choose_separator(data, source.options.separator)
     head = lines.head(data, separator)
     header = find_header(head, source)
@@ -58,14 +59,12 @@ def _as_utf8(source: Source, legacy_encoding: str) -> tuple[bytes, str]:
     """The text in UTF-8 without a byte-order mark, and the name of the encoding that it had."""
     encoding = source.options.encoding
     if encoding is None:
-        match = charset_normalizer.from_bytes(
-            source.data, cp_isolation=["utf_8", "utf_16", legacy_encoding], preemptive_behaviour=False
-        ).best()
+        # The library's own ranking takes text that is rich in symbols for a mess, and would garble it.
+        preferred = ["utf_8", "utf_16", legacy_encoding]
+        valid = from_bytes(source.data, cp_isolation=preferred, threshold=math.inf, preemptive_behaviour=False)
+        match = max(valid, key=lambda match: match.encoding.startswith("utf"), default=None)
         if match is None:
-            raise InputError(
-                f"{source.name} is not a workbook, Parquet, or text in UTF-8, UTF-16 or Windows-1252. "
-                "If it is text, name its encoding (--encoding)."
-            )
+            raise _not_text(source)
         if match.encoding == "utf_8":
             return source.data.removeprefix(codecs.BOM_UTF8), "utf-8"
         encoding = match.encoding
@@ -75,6 +74,21 @@ def _as_utf8(source: Source, legacy_encoding: str) -> tuple[bytes, str]:
         raise InputError(f"{encoding!r} is not an encoding; try one such as cp1251 or shift_jis.") from error
     except ValueError as error:
         raise InputError(f"{source.name} is not valid {encoding} text. Name another encoding (--encoding).") from error
+
+
+def _refuse_other_formats(data: bytes, source: Source) -> None:
+    for format_name, opening in _OTHER_FORMATS.items():
+        if re.match(opening, data):
+            raise InputError(f"{source.name} looks like {format_name}. Save it as CSV, xlsx or Parquet.")
+    if not source.options.separator and _BINARY.match(data):
+        raise _not_text(source)
+
+
+def _not_text(source: Source) -> InputError:
+    return InputError(
+        f"{source.name} is not a workbook, Parquet, or text in UTF-8, UTF-16 or Windows-1252; "
+        "if it is text, name its encoding (--encoding)."
+    )
 
 
 def _allowed_widths(header: Header, body: list[Row]) -> range:
@@ -94,8 +108,7 @@ def _footnotes(data: bytes, separator: str, start: int) -> tuple[int, list[str]]
     end, footnotes = len(data), list[str]()
     for line in reversed(data[max(start, end - 4096) :].splitlines(keepends=True)[1:]):
         text = line.decode().strip("\x1a \r\n")
-        is_prose = text.startswith("#") or (separator not in text and '"' not in text and not looks_like_value(text))
-        if not is_prose or len(footnotes) == _MOST_FOOTNOTES or (text.startswith("#") and text.count(separator) > 1):
+        if separator in text or '"' in text or looks_like_value(text) or len(footnotes) == _MOST_FOOTNOTES:
             break
         footnotes[:0] = [text] if text else []
         end -= len(line)

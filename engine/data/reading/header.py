@@ -71,7 +71,7 @@ class _Profile:
         self.usual_filled = median(len(row.filled) for row in later)
         self.values: list[int] = []
         self.labels: dict[int, Counter[str]] = {}
-        width = max(len(row.cells) for row in later)
+        self.width = width = max(len(row.cells) for row in later)
         half = _COLUMNS_JUDGED // 2
         for at in sorted({*range(width)[:half], *range(width)[-half:]}):
             present = [text for row in later if not means_missing(text := _cell(row, at))]
@@ -138,7 +138,7 @@ def _first_row(rows: list[Row], profile: _Profile) -> tuple[int, bool]:
     start = next((at for at in range(len(top)) if all(is_data[at : at + 3])), len(top))
     candidates = [at for at in range(start) if not votes[at].is_data and _may_be_names(top[at], profile)]
     if candidates:
-        return max(candidates, key=lambda at: _merit(top, at)), True
+        return max(candidates, key=lambda at: _merit(top, at, profile)), True
     first = next((at for at, data in enumerate(is_data) if data), 0)
     # A sparse row of data is no title.
     while first and votes[first - 1].is_data and top[first - 1].line == top[first].line - 1:
@@ -151,13 +151,13 @@ def _may_be_names(row: Row, profile: _Profile) -> bool:
     return profile.is_wide(row) and not is_comment
 
 
-def _merit(rows: list[Row], at: int) -> tuple[bool, int, bool]:
+def _merit(rows: list[Row], at: int, profile: _Profile) -> tuple[bool, int, bool]:
     """Names fill more cells than the rows around them, and do not read like 'Exported by:'. Ties go to the first."""
     row = rows[at]
     after_gap = at > 0 and row.line > rows[at - 1].line + 1
     # Programs often leave the name of a first column of row numbers blank.
     names = len(set(row.filled)) + (not row.cells[0].strip() and len(row.filled) == len(row.cells) - 1)
-    return not row.filled[0].endswith(":"), names, after_gap
+    return row.extent <= profile.width and not row.filled[0].endswith(":"), names, after_gap
 
 
 def _names_are_numbers(row: Row, votes: _Votes, rows: int) -> bool:

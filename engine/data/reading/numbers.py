@@ -146,7 +146,12 @@ def parse(cells: Arrow, decimal: str, unit: str | None) -> Parsed:
         return Parsed(_floats(cells), [])
     if unit is None and (plain := _plain_numbers(cells, decimal)) is not None:
         return Parsed(plain, [])
-    return Parsed.of(_spelled_numbers(cells, decimal, unit), cells)
+    parsed = Parsed.of(_spelled_numbers(cells, decimal, unit), cells)
+    # The sample that chose the mark may have missed the only cells that show it.
+    if parsed.strays and (other := spelling_of(pa.array(parsed.strays)).decimal) not in (None, decimal):
+        retried = Parsed.of(_spelled_numbers(cells, str(other), unit), cells)
+        return retried if retried.stray_count < parsed.stray_count else parsed
+    return parsed
 
 
 def _floats(cells: Arrow) -> np.ndarray:
@@ -174,6 +179,8 @@ def _plain_numbers(cells: Arrow, decimal: str) -> np.ndarray | None:
 def _spelled_numbers(cells: Arrow, decimal: str, unit: str | None) -> np.ndarray:
     parts = _parts(cells)
     digits = parts["digits"]
+    # 12,- is a price without cents.
+    parts["trailing"] = pc.if_else(pc.ends_with(digits, decimal), "", parts["trailing"])
     singular = (unit or "").removesuffix("s")
     units = pa.array(["", unit or "", *((singular, singular + "s") if len(singular) > 2 else ())])
     signs = _joined(*(parts[name] for name in ("opening", "sign", "inner", "trailing", "closing")))

@@ -40,9 +40,9 @@ def read_workbook(source: Source) -> Cells:
 def _choose_sheet(book: CalamineWorkbook, source: Source) -> CalamineSheet:
     """The named sheet, or else the first that is not much smaller than the largest, as a cover or summary is."""
     if source.options.sheet:
-        return book.get_sheet_by_name(require(source.options.sheet, book.sheet_names, "sheet"))
+        return book.get_sheet_by_name(require(source.options.sheet, book.sheet_names, "sheet"), load_merged_cells=False)
     shown = [facts.name for facts in book.sheets_metadata if facts.visible == SheetVisibleEnum.Visible]
-    sheets = [book.get_sheet_by_name(name) for name in shown]
+    sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
     if not sheets:
         raise InputError(f"{source.name} has no visible sheet.")
     largest = max(sheet.height * sheet.width for sheet in sheets)

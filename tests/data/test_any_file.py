@@ -1,0 +1,120 @@
+"""Properties of the reader over generated files."""
+
+import csv
+import gzip
+import io
+import json
+
+import numpy as np
+import pandas as pd
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.data.building import build_dataset, suggest_question
+from engine.data.table import summary
+from engine.errors import InputError
+from engine.views.data import column_overview
+from tests.data.tables import assert_same, claims, read
+
+LABELS = ["Süd", "Côte d'Or", "NA", "None", "a, b", "c; d", 'the "best"', "x|y", "=1+1", "<b>", "007a"]
+DATE_SPELLINGS = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y"]
+
+dialects = st.fixed_dictionaries(
+    {
+        "separator": st.sampled_from(",;\t|"),
+        "line_end": st.sampled_from(["\n", "\r\n", "\r"]),
+        "encoding": st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+        "quoting": st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+        "marks": st.sampled_from([("", "."), (",", "."), ("", ","), (".", ","), ("\u00a0", ","), ("'", ".")]),
+        "money": st.sampled_from(["{}", "${}", "{} €", "{}%"]),
+        "date": st.sampled_from(DATE_SPELLINGS),
+        "missing": st.sampled_from(["", "NA", "?", "#N/A"]),
+        "title": st.booleans(),
+        "padding": st.sampled_from([[], [""]]),
+        "gzip": st.booleans(),
+    }
+)
+
+
+def generated_table(seed, rows, names):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {
+            "amount": (random.normal(size=rows) * 10.0 ** random.integers(0, 7)).round(2),
+            "count": random.integers(0, 10 ** random.integers(1, 4), rows).astype(float),
+            "opened": pd.Timestamp("2020-01-25") + pd.to_timedelta(random.integers(0, 2000, rows), "D"),
+            "région": random.choice(LABELS, rows),
+            "code": [f"{code:05}" for code in random.integers(0, 9, rows)],
+        }
+    )
+    # One row shows the date order and has a label that is not a mark for a missing cell.
+    frame.loc[0, ["opened", "région"]] = pd.Timestamp("2020-01-25"), "Süd"
+    frame.loc[1:, "amount"] = frame.amount[1:].mask(random.random(rows - 1) < 0.2)
+    return frame[names]
+
+
+def written(frame, dialect):
+    def cell(name, value):
+        if name == "amount":
+            digits = f"{value:,.2f}".translate(dict(zip(map(ord, ",."), dialect["marks"], strict=True)))
+            return dialect["missing"] if np.isnan(value) else dialect["money"].format(digits)
+        return value.strftime(dialect["date"]) if name == "opened" else int(value) if name == "count" else value
+
+    text = io.StringIO()
+    options = {"delimiter": dialect["separator"], "lineterminator": dialect["line_end"], "quoting": dialect["quoting"]}
+    writer = csv.writer(text, **options)
+    if dialect["title"]:
+        writer.writerows([["Monthly export"] + [""] * (frame.shape[1] - 1), []])
+    writer.writerow(frame.columns)
+    writer.writerows([*map(cell, frame.columns, row), *dialect["padding"]] for row in frame.itertuples(index=False))
+    data = text.getvalue().encode(dialect["encoding"])
+    return gzip.compress(data) if dialect["gzip"] else data
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(
+    seed=st.integers(0, 1000),
+    rows=st.integers(1, 60),
+    order=st.permutations(["amount", "count", "opened", "région", "code"]),
+    width=st.integers(2, 5),
+    dialect=dialects,
+)
+def test_a_table_in_any_dialect_reads_back_equal(seed, rows, order, width, dialect):
+    frame = generated_table(seed, rows, order[:width])
+    assert_same(read(written(frame, dialect)), frame)
+
+
+PIECES = [*',;\t|"\n\r .-/:$%()#e01279aé\0', "NA", "2024", "Total", "sep=", "1e999", "Jan", "\u0663", "²", "\n", ","]
+SMALL = claims(40, 10).assign(day="31/01/2024")
+VALID = [SMALL.to_csv(index=False).encode(), SMALL.to_parquet(), gzip.compress(SMALL.to_csv().encode(), mtime=0)]
+
+
+@st.composite
+def damaged(draw):
+    data = bytearray(draw(st.sampled_from(VALID)))
+    for _ in range(draw(st.integers(1, 4))):
+        at, piece = draw(st.integers(0, len(data))), draw(st.sampled_from(PIECES)).encode()
+        data[at : at + draw(st.sampled_from([0, len(piece), 20]))] = piece
+    return bytes(data)
+
+
+anything = st.one_of(
+    st.binary(),
+    st.lists(st.sampled_from(PIECES), max_size=80).map(lambda pieces: "".join(pieces).encode()),
+    st.builds(bytes.__add__, st.sampled_from([b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0", b"\xff\xfe"]), st.binary()),
+    damaged(),
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(anything)
+def test_any_bytes_give_a_table_or_a_refusal(data):
+    refusal = None
+    try:
+        table = read(data)
+        assert json.loads(json.dumps(summary(table), allow_nan=False))["rows"] > 0
+        assert len(column_overview(table)) == table.frame.shape[1]
+        build_dataset(table, suggest_question(table))
+    except InputError as error:
+        refusal = str(error)
+    assert refusal is None or (refusal.endswith((".", "?")) and len(refusal.splitlines()) == 1)

@@ -1,0 +1,191 @@
+"""No default may flatter a model, and none may cost it a fair predictor."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.metrics import roc_auc_score
+
+from tests.data.tables import ask, claims
+
+CLAIMS = claims(1000, 100)
+IS_FRAUD = (CLAIMS.outcome == "fraud").to_numpy()
+SORTED = CLAIMS.sort_values("outcome", ignore_index=True)
+
+
+def random(seed=1):
+    return np.random.default_rng(seed)
+
+
+def memorising_auc(dataset):
+    """The test AUC of a model that learns its training rows by heart."""
+    X = dataset.X.apply(lambda column: column.cat.codes if column.dtype == "category" else column)
+    model = ExtraTreesClassifier(20, random_state=0).fit(X.iloc[dataset.train], dataset.y[dataset.train])
+    return roc_auc_score(dataset.y[dataset.test], model.predict_proba(X.iloc[dataset.test])[:, 1])
+
+
+def assert_never_parted(dataset, units):
+    units = np.asarray(units)
+    assert not set(units[dataset.train]) & set(units[dataset.test])
+    for fold in dataset.splitter.take(dataset.train).folds(3):
+        assert not set(units[dataset.train][fold.fit]) & set(units[dataset.train][fold.held])
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("customer_id", np.arange(1001, 2001)),
+        ("", np.arange(1000)),
+        ("x", np.arange(1000) * 1000),
+        ("x", np.cumsum(random().integers(1, 12, 1000))),
+        ("Claim No", np.cumsum(random().integers(1, 9000, 1000))),
+        ("x", [f"C-{at:05}" for at in range(1000)]),
+        ("x", [f"The customer called about claim {at // 2} again today" for at in range(1000)]),
+    ],
+)
+def test_identifiers_and_free_text_are_left_out_even_after_shuffling(name, values):
+    frame = SORTED.assign(**{name: values}).sample(frac=1, random_state=0)
+    dataset = ask(frame)
+    assert (dataset.columns, dataset.groups) == (("amount", "age", "region"), None)
+    assert memorising_auc(dataset) < 0.62
+    (left_out,) = dataset.excluded
+    assert left_out in ask(frame, include=(left_out,)).columns
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("income", np.sort(random().integers(10_000, 900_000, 1000))),
+        ("price", random().permutation(np.unique(random().lognormal(12, 0.5, 1100).astype(int)))[:1000]),
+        ("credit score", random().integers(300, 850, 1000)),
+        ("number of visits", random().poisson(40, 1000)),
+        ("store_id", random().integers(0, 25, 1000)),
+        ("customer_type", random().choice(list("abcdefghijklmnop"), 1000)),
+        ("calls per customer", random().poisson(40, 1000)),
+        ("orders_per_user", random().poisson(40, 1000)),
+        ("merchant", [f"m{code}" for code in random().integers(0, 400, 1000)]),
+        ("flag", IS_FRAUD ^ (random().random(1000) < 0.015)),
+        ("risk", IS_FRAUD * 4 + random().normal(size=1000)),
+    ],
+)
+def test_fair_predictors_are_kept_however_strong_or_like_an_identifier(name, values):
+    dataset = ask(CLAIMS.assign(**{name: values}))
+    assert (dataset.excluded, dataset.question.split, dataset.groups) == ({}, "stratified", None)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        np.where(IS_FRAUD, "referred", "closed"),
+        np.where(IS_FRAUD, random().choice(["police", "court"], 1000), random().choice(["paid", "void", ""], 1000)),
+        1 - IS_FRAUD,
+        IS_FRAUD ^ (np.arange(1000) == 7),
+        IS_FRAUD * CLAIMS.amount,
+        CLAIMS.amount.where(IS_FRAUD),
+        np.where(IS_FRAUD, [f"2024-03-{1 + at % 28:02}" for at in range(1000)], ""),
+    ],
+)
+def test_a_restated_target_is_left_out_and_can_be_put_back(values):
+    frame = CLAIMS.assign(status=values)
+    assert list(ask(frame).excluded) == ["status"]
+    assert "restates 'outcome'" in ask(frame).excluded["status"]
+    assert "status" in ask(frame, include=("status",)).columns
+
+
+@pytest.mark.parametrize("choices", [{}, {"above": 2000}])
+def test_a_numeric_target_in_other_units_is_left_out(choices):
+    close = CLAIMS.amount + random().normal(0, 60, 1000)
+    frame = CLAIMS.assign(dollars=(CLAIMS.amount * 1.1).round(), inverse=1 / CLAIMS.amount, close=close)
+    assert list(ask(frame, "amount", **choices).excluded) == ["dollars", "inverse"]
+
+
+def test_a_measurement_that_never_errs_is_kept_with_a_note():
+    dataset = ask(CLAIMS.assign(risk=IS_FRAUD * 20 + random().normal(size=1000)))
+    assert not dataset.excluded
+    assert "'risk' alone" in dataset.notes[0]
+
+
+def test_test_labels_play_no_part_in_choosing_columns():
+    frame = CLAIMS.assign(status=IS_FRAUD, week=np.arange(1000) // 10)
+    by_time = {"split": "time", "split_column": "week", "positive": ("fraud",)}
+    before = ask(frame, **by_time)
+    frame.loc[before.test, "outcome"] = random().permutation(frame.outcome[before.test])
+    assert "status" in before.excluded
+    assert ask(frame, **by_time).excluded == before.excluded
+
+
+def test_luck_among_many_columns_is_no_restatement():
+    frame = pd.DataFrame(random().integers(0, 2, (12, 600))).add_prefix("x").assign(outcome=list("ab") * 6)
+    assert not any("restates" in reason for reason in ask(frame).excluded.values())
+
+
+COARSE = pd.DataFrame(random().integers(0, 5, (1000, 4))).add_prefix("x").assign(outcome=CLAIMS.outcome)
+
+
+@pytest.mark.parametrize(
+    ("frame", "times"),
+    [
+        (CLAIMS, 3),
+        (CLAIMS, np.where(IS_FRAUD, 9, 1)),
+        (CLAIMS, random().integers(1, 4, 1000)),
+        (CLAIMS, np.where(np.arange(1000) < 4, 2, 1)),
+        (CLAIMS[["amount", "outcome"]], 2),
+        (CLAIMS[["amount", "outcome"]], np.where(IS_FRAUD, 9, 1)),
+        (CLAIMS[["amount", "region", "outcome"]], random().integers(1, 4, 1000)),
+        (COARSE, 3),
+    ],
+)
+def test_copies_stay_on_one_side_of_every_split_even_with_new_identifiers(frame, times):
+    copied = frame.loc[frame.index.repeat(times)].sample(frac=1, random_state=0)
+    dataset = ask(copied.assign(id=np.arange(len(copied))))
+    assert_never_parted(dataset, copied.index)
+    assert memorising_auc(dataset) < 0.64
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        COARSE,
+        COARSE[["x0", "x1", "outcome"]],
+        pd.get_dummies(COARSE, columns=["x0", "x1", "x2", "x3"]),
+        COARSE[["x0", "outcome"]].assign(**{f"twin{at}": COARSE.x0 for at in range(8)}),
+        CLAIMS[["age", "region", "outcome"]],
+        CLAIMS[["age", "outcome"]],
+    ],
+)
+def test_rows_that_coincide_by_chance_split_normally(frame):
+    dataset = ask(frame)
+    assert dataset.groups is None
+    assert (len(dataset.test), dataset.y[dataset.test].sum()) == (250, 25)
+
+
+@pytest.mark.parametrize(
+    ("name", "spelling"),
+    [("patient_id", "{}"), ("Customer", "C{}"), ("loanId", "{}7"), ("kto", "K-{}"), ("who", "Person {}")],
+)
+def test_a_repeating_person_becomes_the_group_unless_the_user_declines(name, spelling):
+    people = claims(300, 60)
+    visits = people.loc[people.index.repeat(5)].sample(frac=1, random_state=0)
+    frame = visits.assign(
+        amount=visits.amount + random().normal(size=1500), **{name: visits.index.map(spelling.format)}
+    )
+    dataset = ask(frame)
+    assert (dataset.question.split, dataset.question.split_column) == ("group", name)
+    assert name in dataset.excluded
+    assert_never_parted(dataset, visits.index)
+    assert memorising_auc(dataset) < 0.65
+    declined = ask(frame, split="stratified")
+    assert memorising_auc(declined) > 0.9
+    assert name in declined.notes[0]
+
+
+def test_copies_link_the_groups_that_they_are_in():
+    frame = pd.concat([CLAIMS, CLAIMS[:200]]).assign(shop=np.arange(1200) // 4)
+    dataset = ask(frame, split="group", split_column="shop")
+    assert_never_parted(dataset, frame.index)
+    assert_never_parted(dataset, frame.shop)
+
+
+def test_empty_and_constant_columns_go_and_the_other_awkward_ones_stay():
+    frame = CLAIMS.assign(twin=CLAIMS.amount, constant=1, empty=None, flag=np.where(CLAIMS.age > 40, "True", ""))
+    assert list(ask(frame).excluded) == ["constant", "empty"]
