@@ -16,10 +16,14 @@ TOLERANCE = 1e-9
 
 
 class Prices(NamedTuple):
-    """The fall in squared error that a candidate must pay for a knot, and for each parameter of a set."""
+    """The fall in squared error that a candidate must pay for a knot, and for each parameter of a set.
+
+    A column's gains are first divided by its design effect.
+    """
 
     knot: float
     parameter: float
+    design_effects: Floats
 
 
 class Candidate(NamedTuple):
@@ -38,39 +42,45 @@ class Candidate(NamedTuple):
 @kernel()
 def best_candidate(grid: Grid, scan: Scan, steps: bool, vectors: int, end_span: int, prices: Prices) -> Candidate:
     best = Candidate(-np.inf, 0.0, PAIR, -1, 0)
-    sums = scan.sums
     for column in range(len(grid.mode)):
-        if not scan.open[column]:
+        if scan.open[column]:
+            effect = prices.design_effects[column]
+            if grid.is_category[column]:
+                found = _best_set(grid, scan, column, vectors, end_span, effect * prices.parameter)
+            else:
+                found = _best_number(grid, scan, column, steps, end_span, effect * prices.knot)
+            best = _better(best, Candidate(found.score / effect, found.gain, found.kind, column, found.place))
+    return best
+
+
+@kernel()
+def _best_number(grid: Grid, scan: Scan, column: int, steps: bool, end_span: int, price: float) -> Candidate:
+    """The best of a number's missing cells, its straight line, and the hinge pair or the steps at each knot."""
+    best = Candidate(-np.inf, 0.0, PAIR, column, 0)
+    sums, missing = scan.sums, grid.start[column + 1] - 1
+    if end_span <= sums[missing, ROWS] <= len(scan.rows) - end_span:
+        gain = _gain(sums[missing, UP_DOT], sums[missing, UP_NORM], sums[missing, UP_RAW])
+        best = _better(best, Candidate(gain, gain, GAPS, column, missing))
+    varies = False
+    for slot in range(grid.start[column], missing):
+        if not scan.usable[slot]:
             continue
-        if grid.is_category[column]:
-            best = _better(best, _best_set(grid, scan, column, vectors, end_span, prices.parameter))
-            continue
-        missing = grid.start[column + 1] - 1
-        if end_span <= sums[missing, ROWS] <= len(scan.rows) - end_span:
-            gain = _gain(sums[missing, UP_DOT], sums[missing, UP_NORM], sums[missing, UP_RAW])
-            best = _better(best, Candidate(gain, gain, GAPS, column, missing))
-        varies = False
-        for slot in range(grid.start[column], missing):
-            if not scan.usable[slot]:
-                continue
-            varies = True
-            up = _gain(sums[slot, UP_DOT], sums[slot, UP_NORM], sums[slot, UP_RAW])
-            down = _gain(sums[slot, DOWN_DOT], sums[slot, DOWN_NORM], sums[slot, DOWN_RAW])
-            kind, gain = STEP_UP if up >= down else STEP_DOWN, max(up, down)
-            if not steps:
-                kind = PAIR
-                if min(up, down) > 0:
-                    ratio = sums[slot, CROSS] / sums[slot, UP_NORM]
-                    dot = sums[slot, DOWN_DOT] - ratio * sums[slot, UP_DOT]
-                    norm = sums[slot, DOWN_NORM] - ratio * sums[slot, CROSS]
-                    gain = up + _gain(dot, norm, sums[slot, DOWN_RAW] + ratio * ratio * sums[slot, UP_RAW])
-            best = _better(best, Candidate(gain - prices.knot, gain, kind, column, slot))
-        if varies and not steps:
-            slot = grid.middle[column]
-            norm = sums[slot, UP_NORM] + sums[slot, DOWN_NORM] - 2 * sums[slot, CROSS]
-            gain = _gain(sums[slot, UP_DOT] - sums[slot, DOWN_DOT], norm, sums[slot, UP_RAW] + sums[slot, DOWN_RAW])
-            # Where a knot adds nothing but rounding, the plain line wins.
-            best = _better(best, Candidate(gain * (1 + 1e-7), gain, STRAIGHT, column, slot))
+        varies = True
+        up = _gain(sums[slot, UP_DOT], sums[slot, UP_NORM], sums[slot, UP_RAW])
+        down = _gain(sums[slot, DOWN_DOT], sums[slot, DOWN_NORM], sums[slot, DOWN_RAW])
+        kind, gain = (STEP_UP if up >= down else STEP_DOWN) if steps else PAIR, max(up, down)
+        if not steps and min(up, down) > 0:
+            ratio = sums[slot, CROSS] / sums[slot, UP_NORM]
+            dot = sums[slot, DOWN_DOT] - ratio * sums[slot, UP_DOT]
+            norm = sums[slot, DOWN_NORM] - ratio * sums[slot, CROSS]
+            gain = max(gain, up + _gain(dot, norm, sums[slot, DOWN_RAW] + ratio * ratio * sums[slot, UP_RAW]))
+        best = _better(best, Candidate(gain - price, gain, kind, column, slot))
+    if varies and not steps:
+        slot = grid.middle[column]
+        norm = sums[slot, UP_NORM] + sums[slot, DOWN_NORM] - 2 * sums[slot, CROSS]
+        gain = _gain(sums[slot, UP_DOT] - sums[slot, DOWN_DOT], norm, sums[slot, UP_RAW] + sums[slot, DOWN_RAW])
+        # Where a knot adds nothing but rounding, the plain line wins.
+        best = _better(best, Candidate(gain * (1 + 1e-7), gain, STRAIGHT, column, slot))
     return best
 
 

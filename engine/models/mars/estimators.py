@@ -6,22 +6,24 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from ...data.splitter import Fold
 from ...progress import Monitor
 from ...storable import storable
-from ...types import Floats
+from ...types import Floats, Ints
 from ..base import Classifier, Model, Regressor
 from ..rows import Sample, TrainingRows
 from ..schema import Schema
-from .algebra import combine, deviance
-from .backward import Path, backward_pass, solve
+from .backward import Path, backward_pass, final_coefficients, held_out_errors
 from .forward import ForwardPass, Growth
 from .grid import build_grid
-from .problem import Problem, Settings
+from .problem import Problem, Settings, design_effects
 from .settings import CRITERION, SHARED
-from .terms import basis_matrix, weighted_sum
+from .terms import weighted_sum
 
 # Without any ridge, classes that a term separates would send its coefficient to infinity.
 _LEAST_LOGISTIC_RIDGE = 1e-6
+# Between classes of like size a 0/1 target has about the same variance everywhere, as least squares assumes.
+_RARE_BELOW = 0.25
 
 
 @storable
@@ -47,11 +49,12 @@ class _MARS(Model):
         self,
         max_degree: int | None = 2,
         max_terms: int | None = None,
-        pruning: str = "auto",
+        pruning: str = "gcv",
+        n_terms: int | None = None,
         basis: str = "hinge",
         cv: int = 5,
         penalty: float | None = None,
-        caution: float = 0.0,
+        caution: float = 0.5,
         alpha: float = 0.0,
         tol: float = 0.0005,
         min_span: int | None = None,
@@ -63,6 +66,7 @@ class _MARS(Model):
         self.max_degree = max_degree
         self.max_terms = max_terms
         self.pruning = pruning
+        self.n_terms = n_terms
         self.basis = basis
         self.cv = cv
         self.penalty = penalty
@@ -76,7 +80,7 @@ class _MARS(Model):
         self.random_state = random_state
 
     def memory_needed(self, rows: int, schema: Schema) -> float:
-        searched, terms = min(rows, self.search_rows or rows), self._settings(rows, schema).max_terms
+        searched, terms = min(rows, self.search_rows or rows), self._most_terms(rows, schema)
         levels = sum(len(feature.levels or ()) for feature in schema.features)
         slots = levels + sum(min(self.max_knots, searched) for feature in schema.features if not feature.is_category)
         parents = 1 if self.max_degree == 1 and self.basis == "hinge" else terms
@@ -84,84 +88,63 @@ class _MARS(Model):
         search = searched * (24.0 * len(schema.features) + 16.0 * terms) + scans
         return 16.0 * rows * len(schema.features) + max(search, 8.0 * rows * (terms + 8))
 
-    def _settings(self, rows: int, schema: Schema) -> Settings:
-        columns = len(schema.features)
-        degree = self.max_degree or columns
-        automatic_terms = min(max(21, min(2 * columns + 21, rows // 20)), 101)
-        likelihood = self.criterion == "log_loss"
+    def _most_terms(self, rows: int, schema: Schema) -> int:
+        automatic = min(max(21, min(2 * len(schema.features) + 21, rows // 20)), 101)
+        return min(self.max_terms or automatic, rows)
+
+    def _settings(self, rows: TrainingRows) -> Settings:
+        degree = self.max_degree or len(rows.schema.features)
+        is_rare = rows.is_classification and not _RARE_BELOW <= rows.y.mean() <= 1 - _RARE_BELOW
         return Settings(
-            max_terms=min(self.max_terms or automatic_terms, rows),
-            max_degree=degree,
+            classes=rows.is_classification,
+            likelihood=self.criterion == "log_loss" or (self.criterion == "auto" and is_rare),
             steps=self.basis == "step",
-            likelihood=likelihood,
+            max_terms=self._most_terms(len(rows.y), rows.schema),
+            max_degree=degree,
             penalty=float((3 if degree > 1 else 2) if self.penalty is None else self.penalty),
             caution=float(self.caution),
-            alpha=max(self.alpha, _LEAST_LOGISTIC_RIDGE) if likelihood else float(self.alpha),
+            alpha=max(self.alpha, _LEAST_LOGISTIC_RIDGE if rows.is_classification else 0.0),
             tol=self.tol,
             min_span=self.min_span,
             end_span=self.end_span,
+            design_effects=design_effects(rows),
         )
 
     def _fit(self, rows: TrainingRows) -> None:
-        settings, sample = self._settings(len(rows.y), rows.schema), rows.resampled()
-        folds = rows.splitter.folds(self.cv) if self._cross_validates(rows) else []
+        settings, sample = self._settings(rows), rows.resampled()
+        folds = rows.splitter.folds(self.cv) if self.pruning == "cv" else []
         share = 0.85 / (len(folds) + 1)
-        real = sample if rows.sampler is None else replace(rows, sampler=None).resampled()
-        growth, path, evidence = self._search(rows, sample, real, settings, rows.monitor.part(0, share))
-        gcv = path.gcv(evidence, settings.likelihood)
-        held_out = None
+        growth, path = self._search(rows, sample, np.arange(len(rows.y)), settings, rows.monitor.part(0, share))
+        gcv, held_out = path.gcv(settings.likelihood), None
         if folds:
-            errors, weights = np.zeros(len(gcv)), 0.0
-            for index, fold in enumerate(folds, start=1):
-                fit, held = rows.divide(fold)
-                real = Sample(rows.X, fold.fit, rows.y[fold.fit], rows.weight[fold.fit])
-                monitor = rows.monitor.part(index * share, (index + 1) * share)
-                errors += self._held_out_errors(
-                    rows, fit, real if rows.sampler else fit, held, settings, len(gcv), monitor
-                )
-                weights += held.weight.sum()
-            held_out = errors / weights
-        self.sizes_ = SizeCurve(path.loss / evidence, gcv, held_out, settings.likelihood)
-        size = len(gcv) if self.pruning == "none" else _best_size(gcv if held_out is None else held_out)
-        self.terms_ = tuple(growth.terms[term] for term in path.kept(size))
-        problem = Problem.of(sample, rows.is_classification)
-        alpha = max(self.alpha, _LEAST_LOGISTIC_RIDGE) if rows.is_classification else self.alpha
-        basis = basis_matrix(self.terms_, problem.X)
-        self.coef_ = solve(basis, problem, rows.is_classification, alpha, rows.monitor.part(0.9, 1)).coefficients
-
-    def _cross_validates(self, rows: TrainingRows) -> bool:
-        groups = rows.splitter.groups
-        return self.pruning == "cv" or (
-            self.pruning == "auto" and groups is not None and len(np.unique(groups)) < len(groups) / 1.5
-        )
+            monitors = [rows.monitor.part(done * share, (done + 1) * share) for done in range(1, len(folds) + 1)]
+            errors = [self._held_out(rows, *job, settings, len(gcv)) for job in zip(folds, monitors, strict=True)]
+            held_out = np.average(errors, axis=0, weights=[rows.weight[fold.held].sum() for fold in folds])
+        self.sizes_ = SizeCurve(path.loss / path.rows, gcv, held_out, settings.likelihood)
+        best = len(gcv) if self.pruning == "none" else _best_size(gcv if held_out is None else held_out)
+        kept = path.kept(self.n_terms or best)
+        problem = Problem.of(sample, settings.classes)
+        self.terms_ = tuple(growth.terms[term].bounded(problem.X) for term in kept)
+        self.coef_ = final_coefficients(growth, kept, problem, settings, rows.monitor.part(0.9, 1))
 
     def _search(
-        self, rows: TrainingRows, sample: Sample, real: Sample, settings: Settings, monitor: Monitor
-    ) -> tuple[Growth, Path, float]:
-        """Grow on the resampled rows and prune on the real ones, where no copy or blend can vouch for a term."""
-        problem = Problem.of(sample, rows.is_classification, self.search_rows, rows.seed)
+        self, rows: TrainingRows, sample: Sample, real: Ints, settings: Settings, monitor: Monitor
+    ) -> tuple[Growth, Path]:
+        """Grow on the sample, and prune on the `real` rows behind it, where no copy or blend can vouch for a term."""
+        problem = Problem.of(sample, settings.classes, self.search_rows, rows.seed)
         grid = build_grid(problem.X, problem.real, problem.rare, rows.schema, self.max_knots, monitor)
         growth = ForwardPass(problem, grid, settings, monitor.part(0, 0.85)).run()
-        if real is not sample:
-            problem = Problem.of(real, rows.is_classification, self.search_rows, rows.seed)
-        return growth, backward_pass(growth, problem, settings, monitor.part(0.85, 1)), problem.weight.sum()
+        if rows.sampler is not None:
+            unsampled = Sample(rows.X, real, rows.y[real], rows.weight[real])
+            problem = Problem.of(unsampled, settings.classes, self.search_rows, rows.seed)
+        return growth, backward_pass(growth, problem, settings, monitor.part(0.85, 1))
 
-    def _held_out_errors(self, rows, fit, real, held, settings, sizes, monitor):
-        growth, path, _ = self._search(rows, fit, real, settings, monitor)
-        problem = Problem.of(fit, rows.is_classification)
-        basis, held_basis = basis_matrix(growth.terms, problem.X), basis_matrix(growth.terms, held.X)
-        errors = []
-        for size in range(1, min(sizes, len(path.order)) + 1):
-            kept = path.kept(size)
-            coefficients = solve(
-                basis[kept], problem, settings.likelihood, settings.alpha, monitor.part(1, 1)
-            ).coefficients
-            total = combine(held_basis[kept], coefficients)
-            errors.append(
-                deviance(total, held.y, held.weight)
-                if settings.likelihood
-                else (held.weight * (held.y - total) ** 2).sum()
-            )
+    def _held_out(self, rows: TrainingRows, fold: Fold, monitor: Monitor, settings: Settings, sizes: int) -> Floats:
+        """The fold's held-out error per row at each size, after both passes on its other rows."""
+        fit, held = rows.divide(fold)
+        growth, path = self._search(rows, fit, fold.fit, settings, monitor)
+        errors = held_out_errors(growth, path, Problem.of(fit, settings.classes), held, settings, monitor.part(1, 1))
+        errors = errors[:sizes]
         return np.pad(errors, (0, sizes - len(errors)), mode="edge")
 
     def score_encoded(self, X: Floats) -> Floats:
@@ -184,24 +167,26 @@ class MARSClassifier(_MARS, Classifier):
         self,
         max_degree: int | None = 2,
         max_terms: int | None = None,
-        pruning: str = "auto",
+        pruning: str = "gcv",
+        n_terms: int | None = None,
         basis: str = "hinge",
         cv: int = 5,
         penalty: float | None = None,
-        caution: float = 1.0,
+        caution: float = 1.5,
         alpha: float = 1.0,
         tol: float = 0.0005,
         min_span: int | None = None,
         end_span: int | None = None,
         max_knots: int = 128,
         search_rows: int | None = 100_000,
-        criterion: str = "log_loss",
+        criterion: str = "auto",
         random_state: Any = None,
     ) -> None:
         super().__init__(
             max_degree,
             max_terms,
             pruning,
+            n_terms,
             basis,
             cv,
             penalty,

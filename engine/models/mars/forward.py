@@ -22,6 +22,8 @@ from .terms import ABOVE, BELOW, LINE, Factor, Hinge, Term
 _RUN_CHANCE = 0.05
 # New logistic weights void every scan, so they wait until the model has grown by this factor.
 _REWEIGH_GROWTH = 1.5
+# A cautious search ends when no gain is worth this many parameters, which is half of what pruning asks.
+_LEAST_WORTH = 0.5
 
 
 @dataclass
@@ -108,14 +110,11 @@ class ForwardPass:
         """Add the best candidate, unless none is worth having."""
         settings = self.settings
         noise = 1.0 if settings.likelihood else self.error / self.problem.weight.sum()
-        prices = Prices(
-            2 * noise * settings.caution * (settings.penalty + 0.5), 2 * noise * min(settings.caution + 0.5, 1)
-        )
-        offers = [(self._offer(parent, prices), parent) for parent in self.parents]
+        offers = [(self._offer(parent, noise), parent) for parent in self.parents]
         offers = [(candidate, parent) for candidate, parent in offers if candidate.gain > settings.tol * self.total]
         offers.sort(key=lambda offer: 2 * noise * self._search_cost(offer[1]) - offer[0].score)
         for candidate, parent in offers:
-            if settings.caution and candidate.score < 2 * noise * (self._search_cost(parent) + STOP):
+            if settings.caution and candidate.score < 2 * noise * (self._search_cost(parent) + _LEAST_WORTH):
                 return False
             if self._add(parent, candidate):
                 return True
@@ -127,7 +126,7 @@ class ForwardPass:
             return 0.0
         return self.settings.caution * math.log(len(self.parents) * len(self.grid.mode))
 
-    def _offer(self, parent: _Parent, prices: Prices) -> Candidate:
+    def _offer(self, parent: _Parent, noise: float) -> Candidate:
         self._progress().report(0)
         end_span = self._end_span(parent.term)
         if parent.scan is None:
@@ -135,6 +134,12 @@ class ForwardPass:
         steps, vectors = self.settings.steps, self.size + 1
         absorb(self.grid, parent.scan, steps, self.vectors, self.shares, parent.absorbed, vectors)
         parent.absorbed = vectors
+        caution = self.settings.caution
+        prices = Prices(
+            knot=2 * noise * caution * (self.settings.penalty + 0.5),
+            parameter=2 * noise,
+            design_effects=np.maximum(self.settings.design_effects, self.settings.design_effect(parent.term)),
+        )
         return best_candidate(self.grid, parent.scan, steps, vectors, end_span, prices)
 
     def _end_span(self, term: Term) -> int:
@@ -172,7 +177,7 @@ class ForwardPass:
         added = [child for child in children if self.size < self.settings.max_terms and self._extend(child, lineage)]
         if not added:
             return False
-        self.growth.costs.append(cost + self._search_cost(parent))
+        self.growth.costs.append((cost + self._search_cost(parent)) * self.settings.design_effect(added[0]))
         if self.settings.steps:
             self.parents.remove(parent)
         # A child that the model already spans is no new term, but its products may be.
@@ -230,6 +235,3 @@ class ForwardPass:
             Condition(column, low=cut, missing=not up),
             Condition(column, high=cut, missing=up),
         ], self.settings.penalty
-
-
-STOP = 0.5

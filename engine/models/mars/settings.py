@@ -33,8 +33,19 @@ SHARED = (
         "pruning",
         "Choose the size by",
         "Generalised cross-validation (GCV) charges the training error for every term and knot, and is quick. "
-        "Cross-validation refits on folds. Automatic uses it where rows come in groups, which would fool GCV.",
-        options={"auto": "Automatic", "gcv": "GCV", "cv": "Cross-validation", "none": "No pruning"},
+        "Cross-validation repeats the whole search on folds.",
+        options={"gcv": "GCV", "cv": "Cross-validation", "none": "No pruning"},
+    ),
+    Number(
+        "n_terms",
+        "Terms to keep",
+        "Prunes to this many terms, counting the constant, whatever GCV or cross-validation would choose.",
+        low=1,
+        high=500,
+        whole=True,
+        named=_AUTOMATIC,
+        typical=10,
+        advanced=True,
     ),
     Choice(
         "basis",
@@ -51,7 +62,7 @@ SHARED = (
         high=20,
         whole=True,
         advanced=True,
-        only_if=("pruning", ("auto", "cv")),
+        only_if=("pruning", ("cv",)),
     ),
     Number(
         "penalty",
@@ -141,8 +152,9 @@ SHARED = (
 CRITERION = Choice(
     "criterion",
     "Choose terms by",
-    "Log loss weighs rows as the logistic fit does, which suits a rare class. Squared error treats the classes "
-    "as the numbers 0 and 1, as in the textbook. Either way the chosen terms get a logistic fit.",
-    options={"log_loss": "Log loss", "squared_error": "Squared error"},
+    "Squared error treats the classes as the numbers 0 and 1, as in the textbook. Log loss weighs rows as the "
+    "logistic fit does; Automatic uses it when a class has under a quarter of the rows. Either way the chosen "
+    "terms get a logistic fit.",
+    options={"auto": "Automatic", "log_loss": "Log loss", "squared_error": "Squared error"},
     advanced=True,
 )

@@ -9,7 +9,7 @@ from ...storable import storable
 from ...types import Floats, Ints
 from ..base import Classifier, Model, Regressor
 from ..rows import Sample, TrainingRows
-from ..rules import Condition, Rule
+from ..rules import Rule
 from ..schema import Schema
 from .covering import Covering, Settings
 from .peeling import LOOK_AHEAD, MEAN, PER_ROW
@@ -19,7 +19,7 @@ _CRITERIA = {"look_ahead": LOOK_AHEAD, "per_row": PER_ROW, "mean": MEAN}
 
 
 class _PRIM(Model):
-    """Fitted: the ordered `rules_`, ending in one for the rest, and the `trajectories_` that the boxes came from.
+    """Fitted: the ordered `boxes_`, their `scores_` with one more for the rest, and their `trajectories_`.
 
     Where the search ended for want of a good box, its trajectory is kept too.
     """
@@ -36,7 +36,7 @@ class _PRIM(Model):
         criterion: str = "look_ahead",
         box_rule: str = "one_se",
         paste_alpha: float = 0.05,
-        min_evidence: float = 2.0,
+        min_evidence: float = 2.5,
         smoothing: float = 5.0,
         max_bins: int = 512,
         box_sizes: Sequence[int] = (),
@@ -84,13 +84,14 @@ class _PRIM(Model):
             if not box or covering.exhausted:
                 break
         self.trajectories_ = tuple(trajectories)
-        self.rules_ = self._scored([*boxes, ()], rows, covering.sample)
+        self.boxes_ = tuple(boxes)
+        self.scores_ = self._smoothed_means(rows, covering.sample)
 
-    def _scored(self, boxes: list[tuple[Condition, ...]], rows: TrainingRows, sample: Sample) -> tuple[Rule, ...]:
+    def _smoothed_means(self, rows: TrainingRows, sample: Sample) -> Floats:
         """Each box's mean on real rows, pulled towards that of the rows that it was sought among."""
-        box = _first_match([Rule(conditions, 0.0) for conditions in boxes], rows.X)
+        box = self.box_of(rows.X)
         weight = rows.weight / rows.weight.mean()
-        weights, totals = (np.bincount(box, amount, len(boxes)) for amount in (weight, weight * rows.y))
+        weights, totals = (np.bincount(box, amount, len(self.boxes_) + 1) for amount in (weight, weight * rows.y))
         left_weights, left_totals = np.cumsum(weights[::-1])[::-1], np.cumsum(totals[::-1])[::-1]
         overall = left_totals[0] / left_weights[0]
         priors = (left_totals + overall) / (left_weights + 1)
@@ -101,30 +102,26 @@ class _PRIM(Model):
             rate = np.average(sample.y, weights=sample.weight)
             raised = values * rate / overall
             values = raised / (raised + (1 - values) * (1 - rate) / (1 - overall))
-        return tuple(Rule(conditions, float(value)) for conditions, value in zip(boxes, values, strict=True))
+        return values
 
     def rules(self) -> list[Rule]:
         """The boxes in order, then a rule without conditions for the rest. The first that applies gives the score."""
-        return list(self.rules_)
+        return [Rule(box, float(score)) for box, score in zip((*self.boxes_, ()), self.scores_, strict=True)]
 
     def box_of(self, X: Floats) -> Ints:
         """The position in `rules()` of the rule that decides each encoded row."""
-        return _first_match(self.rules_, X)
+        found = np.full(len(X), len(self.boxes_))
+        for position, box in reversed(list(enumerate(self.boxes_))):
+            found[Rule(box, 0.0).holds(X)] = position
+        return found
 
     def score_encoded(self, X: Floats) -> Floats:
-        return np.array([rule.value for rule in self.rules_])[self.box_of(X)]
+        return self.scores_[self.box_of(X)]
 
     def adoption(self, box: int, step: int) -> dict[str, Any]:
         """The settings under which box number `box`, from 0, is that step of its trajectory."""
         earlier = [*self.box_sizes, *[0] * box][:box]
         return {"box_sizes": [*earlier, self.trajectories_[box].size(step)]}
-
-
-def _first_match(rules: Sequence[Rule], X: Floats) -> Ints:
-    found = np.zeros(len(X), dtype=np.int64)
-    for position in reversed(range(len(rules))):
-        found[rules[position].holds(X)] = position
-    return found
 
 
 @storable
