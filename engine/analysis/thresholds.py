@@ -6,16 +6,19 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from ..data.dataset import Dataset
 from ..errors import InputError
 from ..evaluation.business import Terms, near_best_range
 from ..evaluation.counts import count
 from ..evaluation.decisions import Pin
+from ..evaluation.guarantee import shortage
 from ..evaluation.rules import Choice, Rule, apply_rule, parse_rule
+from ..evaluation.scored import Scored
 from ..types import Floats, Part
 from ..wording import number
 from .memo import remember
 from .result import Result
-from .state import Analysis
+from .state import RESERVED_SHARE, Analysis
 
 PART_NAMES = {"test": "test rows", "validation": "validation rows", "reserved": "reserved rows", "all": "all rows"}
 
@@ -90,8 +93,8 @@ def _guaranteed(analysis: Analysis, result: Result, rule: Rule, spelling: str) -
     dataset = result.dataset
     if not len(dataset.reserved):
         usual = threshold_by_rule(analysis, result, _unguaranteed(rule))
-        shortfall = "A guarantee needs rows set aside from every fit, and none are; this threshold has no guarantee."
-        return Threshold(usual.value, usual.reason, spelling, shortfall)
+        shortfall = _reserve_shortage(dataset, rule) or "No rows are set aside for a guarantee; choose the rule again."
+        return Threshold(usual.value, f"{usual.reason}, not guaranteed", spelling, shortfall)
     choice = _choice(analysis, result, rule, "reserved")
     if choice.shortfall:
         return Threshold(choice.value, "The most cautious on reserved rows, not guaranteed", spelling, choice.shortfall)
@@ -102,6 +105,17 @@ def _guaranteed(analysis: Analysis, result: Result, rule: Rule, spelling: str) -
         notes.append("It assumes no drift: later rows must behave like the reserved ones.")
     aimed = _choice(analysis, result, parse_rule(_unguaranteed(rule)), "reserved").value
     return Threshold(choice.value, f"{rule.title}, chosen on reserved rows", spelling, "", " ".join(notes), aimed)
+
+
+def is_worth_reserving(dataset: Dataset, spelling: str) -> bool:
+    """Whether the rule needs rows set aside, and those would be enough. Otherwise a refit would be for nothing."""
+    rule = parse_rule(spelling)
+    return rule.is_guaranteed and not len(dataset.reserved) and not _reserve_shortage(dataset, rule)
+
+
+def _reserve_shortage(dataset: Dataset, rule: Rule) -> str:
+    labels, groups = dataset.y[dataset.train], None if dataset.groups is None else dataset.groups[dataset.train]
+    return shortage(rule, Scored(labels, labels, groups), RESERVED_SHARE)
 
 
 def _unguaranteed(rule: Rule) -> str:

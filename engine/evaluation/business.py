@@ -73,7 +73,8 @@ def cost_with_interval(
     cells = cell_of(scored.actual, scored.scores, threshold)
     seen = Confusion(*np.bincount(cells, minlength=4))
     drawn = Confusion(*resampled_sums(cells, 4, scored.groups).T)
-    missed, missed_drawn = 0.0, np.zeros(1)
+    missed: Amount = 0.0
+    missed_drawn: Amount = 0.0
     if amounts is not None:
         miss = CELLS.index("fn")
         missed = amounts[cells == miss].sum()

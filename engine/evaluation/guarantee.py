@@ -10,19 +10,44 @@ import numpy as np
 from scipy.special import bdtr
 
 from ..types import Floats
+from .counts import Counts
 from .scored import Scored
+from .spelling import Rule
 
 
-def allowed_errors(rows: int, error_rate: float, confidence: float) -> int:
-    """The most errors among `rows` that still show the rate to be at most `error_rate`; -1 if even 0 would not."""
-    return int(np.count_nonzero(bdtr(np.arange(rows), rows, error_rate) <= 1 - confidence)) - 1
+def guaranteed_cut(rule: Rule, scored: Scored, counts: Counts, seed: int) -> int:
+    """The boldest cut that keeps the promise. Where rows are too few for any, the cut that errs on none of them."""
+    label, error_rate = _promise(rule)
+    scores = _independent_scores(scored, label, seed)
+    if not len(scores):
+        return 0 if label else len(counts.levels)
+    is_safe = bdtr(np.arange(len(scores)), len(scores), error_rate) <= 1 - rule.confidence
+    errors = max(int(is_safe.sum()) - 1, 0)
+    return counts.cut(scores[errors]) - 1 if label else counts.cut(scores[-1 - errors])
 
 
-def rows_needed(error_rate: float, confidence: float) -> int:
-    return math.ceil(math.log1p(-confidence) / math.log1p(-error_rate))
+def shortage(rule: Rule, scored: Scored, share: float = 1.0) -> str:
+    """A sentence if `share` of these rows is too few for the promise, and otherwise ''."""
+    label, error_rate = _promise(rule)
+    found = math.ceil(share * len(_independent_scores(scored, label, seed=0)))
+    needed = math.ceil(math.log1p(-rule.confidence) / math.log1p(-error_rate))
+    if found >= needed:
+        return ""
+    kind = "positive" if label else "negative"
+    what = f"{kind} rows" if scored.groups is None else f"groups with a {kind} row"
+    verb = "would be" if share < 1 else "is" if found == 1 else "are"
+    return (
+        f"This guarantee needs at least {needed:,} {what} set aside, and there {verb} {found:,}; "
+        "lower the goal or the confidence, or add rows."
+    )
 
 
-def independent_scores(scored: Scored, label: int, seed: int) -> Floats:
+def _promise(rule: Rule) -> tuple[int, float]:
+    """The class that the promise is about, and the share of it that may be got wrong."""
+    return (1, 1 - rule.goal) if rule.kind == "guaranteed-recall" else (0, rule.goal)
+
+
+def _independent_scores(scored: Scored, label: int, seed: int) -> Floats:
     """The scores of one class in ascending order, with one row drawn at random from each group."""
     rows = np.flatnonzero(scored.actual == label)
     if scored.groups is not None:

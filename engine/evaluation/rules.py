@@ -10,8 +10,8 @@ from ..errors import InputError
 from ..types import Bools, Floats
 from ..wording import count, percent
 from .business import Costs, Terms, missed_amounts
-from .counts import Confusion, Counts, Ranking
-from .guarantee import allowed_errors, independent_scores, rows_needed
+from .counts import Confusion, Ranking
+from .guarantee import guaranteed_cut, shortage
 from .scored import Scored
 from .spelling import Rule, parse_rule
 
@@ -83,7 +83,7 @@ def apply_rule(rule: Rule, scored: Scored, terms: Terms, amounts: Floats | None 
     ranking = Ranking(scored.actual, scored.scores)
     counts = ranking.counts()
     if rule.is_guaranteed:
-        return _guaranteed(rule, scored, counts, seed)
+        return Choice(counts.threshold(guaranteed_cut(rule, scored, counts, seed)), shortage(rule, scored))
     if not counts.tp[0] or not counts.fp[0]:
         return Choice(counts.threshold(len(counts.levels)), "The rows hold one class only, so nobody is flagged.")
     if rule.kind == "cost":
@@ -138,25 +138,3 @@ def _most_found(curve: Confusion, allowed: Bools) -> int:
 def _last_best(merit: Floats) -> int:
     best = np.nanmax(merit)
     return int(np.flatnonzero(merit >= best - _ROUNDING * abs(best))[-1])
-
-
-def _guaranteed(rule: Rule, scored: Scored, counts: Counts, seed: int) -> Choice:
-    for_recall = rule.kind == "guaranteed-recall"
-    error_rate = 1 - rule.goal if for_recall else rule.goal
-    scores = independent_scores(scored, int(for_recall), seed)
-    errors = allowed_errors(len(scores), error_rate, rule.confidence)
-    if not len(scores):
-        cut = 0 if for_recall else len(counts.levels)
-    elif for_recall:
-        cut = counts.cut(scores[max(errors, 0)]) - 1
-    else:
-        cut = counts.cut(scores[-1 - max(errors, 0)])
-    if errors >= 0:
-        return Choice(counts.threshold(cut))
-    kind = "positive" if for_recall else "negative"
-    what = f"{kind} rows" if scored.groups is None else f"groups with a {kind} row"
-    return Choice(
-        counts.threshold(cut),
-        f"This guarantee needs at least {rows_needed(error_rate, rule.confidence):,} {what} set aside, and there "
-        f"{'is' if len(scores) == 1 else 'are'} {len(scores):,}; lower the goal or the confidence, or add rows.",
-    )

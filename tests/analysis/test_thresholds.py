@@ -109,6 +109,14 @@ def test_a_guarantee_reserves_rows_refits_without_them_and_uses_them_alone():
     assert "299 positive rows" in threshold_by_rule(analysis, result, "guaranteed-recall:0.99").shortfall
 
 
+def test_a_hopeless_guarantee_sets_no_rows_aside(analysis):
+    act(analysis, "tied", "rule", rule="guaranteed-recall:0.99")
+    threshold = threshold_of(analysis, chosen_result(analysis))
+    assert len(analysis.dataset.reserved) == 0
+    assert "needs at least 299 positive rows set aside, and there would be" in threshold.shortfall
+    assert threshold.reason.endswith("not guaranteed")
+
+
 def test_a_guarantee_on_a_time_split_says_that_it_assumes_no_drift():
     table = scored_table().assign(day=np.arange(2400) // 10)
     analysis = loaded(table, scores=SCORE_COLUMNS, split="time", split_column="day", reserved_share=0.3)

@@ -5,10 +5,9 @@ from typing import Any
 
 from ...analysis.result import Result
 from ...analysis.state import Analysis
-from ...analysis.thresholds import threshold_by_rule, threshold_of
+from ...analysis.thresholds import is_worth_reserving, threshold_by_rule, threshold_of
 from ...evaluation.business import Costs
 from ...evaluation.decisions import Decisions, Pin
-from ...evaluation.spelling import parse_rule
 
 Action = dict[str, Any]
 
@@ -20,14 +19,14 @@ def apply_action(analysis: Analysis, action: Action) -> None:
         analysis.decide(analysis.decisions.with_terms(costs, action["baseRate"], action["volume"]))
     elif action["type"] == "unpin":
         analysis.decide(analysis.decisions.without_pin(action["key"], action["threshold"]))
-    elif (result := result_of(analysis, action)) is not None:
-        if action["type"] == "rule" and parse_rule(action["rule"]).is_guaranteed and not len(result.dataset.reserved):
+    elif (result := _result_of(analysis, action)) is not None:
+        if action["type"] == "rule" and is_worth_reserving(result.dataset, action["rule"]):
             analysis.reserve_rows()
         # Working with a model picks it, so that a better one that arrives later does not take its place.
         analysis.decide(replace(_decided(analysis, result, action), model=result.name))
 
 
-def result_of(analysis: Analysis, action: Action) -> Result | None:
+def _result_of(analysis: Analysis, action: Action) -> Result | None:
     wanted = action["model"], action["key"]
     return next((result for result in analysis.results() if (result.name, result.key) == wanted), None)
 

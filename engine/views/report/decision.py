@@ -74,6 +74,8 @@ def _cost(analysis: Analysis, result: Result, threshold: float) -> Fact:
     sign = -1 if total < 0 else 1
     low, high = sorted(sign * end for end in ends)
     rows = f"for {number(terms.volume or len(scored.actual))} {analysis.unit}"
+    if terms.volume is not None:
+        rows += " in use"
     if terms.base_rate is not None:
         rows += f" with {percent(terms.base_rate)} positive"
     return Fact(

@@ -25,7 +25,7 @@ plots.forEach((plot, index) => {
 // Paper has a width of its own, and a browser does not wait for charts to notice it.
 function setPrinting(isPrinting) {
   document.body.classList.toggle("printing", isPrinting);
-  for (const chart of document.querySelectorAll(".sk-chart")) chart.dispatchEvent(new Event("sk-resize"));
+  for (const chart of document.querySelectorAll(".sk-chart")) chart.dispatchEvent(new Event("sk-render"));
   for (const plot of plots) window.Plotly.relayout(plot, { width: isPrinting ? plot.clientWidth : null });
 }
 addEventListener("beforeprint", () => setPrinting(true));

@@ -5,57 +5,68 @@ import { el, whenChanged } from "./dom.js";
 
 const MARGIN = { l: 54, r: 14, t: 10, b: 44, autoexpand: false };
 const AXIS = { zeroline: false, gridcolor: "rgba(128,128,128,0.16)", ticklabelstandoff: 4 };
-export const PERCENT_AXIS = { range: [-0.02, 1.02], tickformat: ".0%", dtick: 0.25 };
+export const PERCENT_AXIS = { range: [-0.02, 1.02], tickformat: "~%", nticks: 7 };
+
+// Charts take turns, each after a frame, so that the numbers show at once and input is never kept waiting long.
+let turn = Promise.resolve();
+const afterFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
 export class Chart {
+  #store;
   #plot = el(".plot");
   #overlay = el(".overlay", { "aria-hidden": "true" });
   #pieces = new Map();
-  #size = null;
-  #plotly = null;
+  #plotly;
+  #figure;
+  #size;
+  #isDue = false;
+  #reset;
 
   /** `onPick({ x, y })` gets a click, in pixels from the corner of the plotting area. */
   constructor(store, description, onPick) {
-    this.store = store;
+    this.#store = store;
     this.element = el(".chart", { role: "group", "aria-label": description }, this.#plot, this.#overlay);
     this.#overlay.style.inset = `${MARGIN.t}px ${MARGIN.r}px ${MARGIN.b}px ${MARGIN.l}px`;
     this.#plot.addEventListener("click", (event) => {
       const { left, top, width, height } = this.#overlay.getBoundingClientRect();
       const [x, y] = [event.clientX - left, event.clientY - top];
-      if (store.scores && !event.target.closest(".modebar") && x >= 0 && x <= width && y >= 0 && y <= height)
-        onPick({ x, y });
+      const isInside = x >= 0 && x <= width && y >= 0 && y <= height && !event.target.closest(".modebar");
+      if (isInside && store.scores) onPick({ x, y });
     });
-    new ResizeObserver(() => this.#resize()).observe(this.element);
-    this.element.addEventListener("sk-resize", () => this.#resize());
+    new ResizeObserver(() => {
+      const { clientWidth: width, clientHeight: height } = this.element;
+      if (width !== this.#size?.width || height !== this.#size?.height) this.#renderSoon();
+    }).observe(this.element);
+    this.element.addEventListener("sk-render", () => this.#render());
   }
 
-  /** `build()` gives `{ traces, layout }`. It is called only when `signature` differs from the last one. */
-  draw(signature, build) {
-    this.#build = build;
-    this.#redraw(signature);
-  }
-
-  #build;
-  #redraw = whenChanged(async () => {
-    this.#figure = this.#build();
-    this.#plotly ??= await this.store.host.plotly();
-    this.#render();
+  /** `draw(signature, build)` calls `build()` for `{ traces, layout }` only when the signature has changed. */
+  draw = whenChanged((_signature, build) => {
+    this.#figure = build();
+    this.#renderSoon();
   });
 
-  #figure;
-  #resize() {
-    const { clientWidth: width, clientHeight: height } = this.element;
-    if (!width || (width === this.#size?.width && height === this.#size?.height)) return;
-    this.#size = { width, height };
-    this.#render();
+  #renderSoon() {
+    if (this.#isDue) return;
+    this.#isDue = true;
+    const take = async () => {
+      await afterFrame();
+      this.#isDue = false;
+      this.#plotly = await this.#store.host.plotly();
+      this.#render();
+    };
+    turn = turn.then(take).catch(reportError);
   }
 
   #render() {
-    if (!this.#plotly || !this.#size || !this.#figure) return;
+    if (!this.#plotly || !this.#figure || !this.element.clientWidth) return;
+    this.#size = { width: this.element.clientWidth, height: this.element.clientHeight };
     const { traces, layout } = this.#figure;
+    // Plotly's own button would go back to the first figure's ranges, even after a change to a logarithmic axis.
+    this.#reset ??= { name: "Reset zoom", icon: this.#plotly.Icons.home, click: () => this.#render() };
     const isFirst = !this.#plot.layout;
     const axis = ({ title, ...rest }) => ({ ...AXIS, ...structuredClone(rest), title: { text: title, standoff: 8 } });
-    const config = { ...this.store.data.plotlyConfig, responsive: false, showTips: false, doubleClick: false };
+    const config = { ...this.#store.data.plotlyConfig, responsive: false, showTips: false, doubleClick: false };
     this.#plotly.react(
       this.#plot,
       traces,
@@ -72,7 +83,7 @@ export class Chart {
         xaxis: axis(layout.xaxis),
         yaxis: axis(layout.yaxis),
       },
-      { ...config, modeBarButtons: [["resetScale2d", "toImage"]] },
+      { ...config, modeBarButtons: [[this.#reset, "toImage"]] },
     );
     if (isFirst) this.#plot.on("plotly_relayout", () => this.#placeAll());
     this.#placeAll();

@@ -5,6 +5,7 @@ import { CELLS, percent } from "./formulas.js";
 import { whole } from "./words.js";
 
 export const EQUAL_COSTS = { tp: 0, fp: 1, fn: 1, tn: 0, amount_column: null };
+const TYPING_PAUSE = 400;
 const COST_LABELS = { tp: "A catch", fn: "A miss", fp: "A false alarm", tn: "One rightly left alone" };
 
 export function costForm(store) {
@@ -16,7 +17,9 @@ export function costForm(store) {
   const volume = numeric("volume", { min: 1, max: 1e12 });
   const field = (name, input, title) => el("label.field", { title }, el("span", name), input);
 
+  let pause;
   function read(event) {
+    clearTimeout(pause);
     if (!form.checkValidity()) {
       if (event.type === "change") form.reportValidity();
       return;
@@ -29,6 +32,7 @@ export function costForm(store) {
       volume: volume.value ? volume.valueAsNumber : null,
     };
     store.setTerms(terms, event.type === "change");
+    if (event.type === "input") pause = setTimeout(() => store.setTerms(terms, true), TYPING_PAUSE);
   }
 
   const form = el(

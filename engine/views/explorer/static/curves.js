@@ -54,7 +54,7 @@ export function precisionRecallPanel(store) {
       yaxis: { ...PERCENT_AXIS, title: "Alerts that are right (precision)" },
       annotations: [
         label(`base rate ${percent(ofAllRows(store))}`, {
-          x: 0.01,
+          x: 0.06,
           y: ofAllRows(store),
           xanchor: "left",
           yanchor: ofAllRows(store) > 0.07 ? "top" : "bottom",

@@ -21,9 +21,10 @@ export function el(selector, ...rest) {
 export const button = (selector, attributes, ...children) =>
   el(`button${selector}`, { type: "button", ...attributes }, ...children);
 
-/** Leaves unchanged text alone, which spares the browser a layout. */
+/** Reuses the text node and leaves unchanged text alone, which spares the browser much of its layout. */
 export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (!element.firstChild) element.append(text);
+  else if (element.firstChild.data !== text) element.firstChild.data = text;
 }
 
 /** Rebuilds a part of the page only when what it shows has changed, so that it keeps focus and hover. */

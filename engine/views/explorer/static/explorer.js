@@ -28,7 +28,6 @@ export function createExplorer(host, firstData) {
       body.setAttribute("aria-busy", !store.scores);
       if (!store.scores) return;
       [status.hidden, body.hidden] = [true, false];
-      element.style.setProperty("--sk-model", store.model.colour);
       for (const panel of panels) panel.draw?.();
       this.move();
     },

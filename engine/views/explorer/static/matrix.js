@@ -30,13 +30,14 @@ export function matrixPanel(store) {
     el("tfoot", el("tr", heading("row", "Total"), flagged, passed, rows)),
   );
   return {
-    element: card("Confusion matrix", isLive && el("small", "Click a cell for its rows"), table),
+    element: card("Confusion matrix", isLive && el("small", "Click a cell for its rows"), el(".matrix-frame", table)),
     draw() {
       positiveName.textContent = positiveName.title = store.data.positiveName;
       negativeName.textContent = negativeName.title = store.data.negativeName;
       setText(positives, whole(store.scores.positives));
       setText(negatives, whole(store.scores.negatives));
       setText(rows, whole(store.scores.rows));
+      table.style.setProperty("--sk-digits", rows.textContent.length);
     },
     move() {
       const { counts } = store;

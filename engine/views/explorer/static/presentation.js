@@ -99,7 +99,10 @@ export function presentation(store, slider) {
     move() {
       const { counts, scores, data, model } = store;
       setText(title, `${model.name} flags ${whole(counts.tp + counts.fp)} of ${whole(scores.rows)} ${data.unit}`);
-      setText(subtitle, `${whole(scores.positives)} have ${data.positiveName}. ${model.threshold.reason}.`);
+      setText(
+        subtitle,
+        `On ${store.partName}, of which ${whole(scores.positives)} have ${data.positiveName}. ${model.threshold.reason}.`,
+      );
       for (const { cell, count, detail } of figures) {
         setText(count, whole(counts[cell]));
         const ofClass = cell === "tp" || cell === "fn" ? whole(scores.positives) : `other ${whole(scores.negatives)}`;

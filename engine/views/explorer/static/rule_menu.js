@@ -11,7 +11,7 @@ const GROUPS = {
   "Strike a balance": [
     ["youden", "Youden's J", "Balance recall and specificity"],
     ["corner", "Top left of the ROC curve", "Come closest to a perfect model"],
-    ["fbeta", "F-beta", "Weigh recall", { label: "Beta", value: 1, min: 0.01, max: 1000 }, "× as much as precision"],
+    ["fbeta", "F-beta", "Let recall weigh", { label: "Beta", value: 1, min: 0.01, max: 1000 }, "× precision"],
     ["mcc", "Matthews correlation", "Agree best with the outcome"],
     ["cost", "From the Costs tab", "Least cost"],
   ],
@@ -62,7 +62,7 @@ export function ruleMenu(store, showCosts) {
   });
   const reserving = el(
     "p.note",
-    "A guarantee sets some training rows aside and fits the models again. The test rows stay.",
+    "A guarantee sets some training rows aside and fits the models again, so pins lapse. The test rows stay.",
   );
   groups.at(-1).append(reserving);
   const menu = el(".menu", { id, popover: "auto", role: "group", "aria-label": "Threshold rules" }, groups);

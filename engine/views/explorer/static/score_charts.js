@@ -5,7 +5,6 @@ import { card, checkbox, el, setText } from "./dom.js";
 import { fbeta, number, rate } from "./formulas.js";
 import { isCrowded, scoreAxis, steps, thresholdChart } from "./score_axis.js";
 
-const BINS = 48;
 const LINES = [
   ["Recall", "#D55E00", "solid", (counts) => rate(counts, "recall")],
   ["Precision", "#009E73", "solid", (counts) => rate(counts, "precision")],
@@ -77,7 +76,7 @@ export function scorePanel(store) {
       const x = axis.place(threshold);
       const dots = LINES.map(([key, colour, , measure]) => ({
         key,
-        kind: "minor-marker",
+        kind: "dot",
         x,
         y: measure(counts),
         colour,
@@ -89,7 +88,7 @@ export function scorePanel(store) {
 
 /** Each class as shares of itself, or the negatives would drown the positives. */
 function histogram(scores, axis, colours) {
-  const edges = steps(axis, scores, BINS);
+  const edges = steps(axis, scores, scores.positives < 500 ? 30 : 60);
   const bins = edges.slice(1).map((right, index) => [edges[index], right]);
   const bars = (flagged, sign, color, noun) => {
     const rows = bins.map(([left, right]) => flagged[left.cut] - flagged[right.cut]);

@@ -4,8 +4,11 @@ import { button, el, setText } from "./dom.js";
 import { inUse, percent, rate } from "./formulas.js";
 import { amount, costOrGain, plural, rowsInUse, span, whole } from "./words.js";
 
+const SENTENCE_STYLES = ["span", "b", "span", "b.positive", "span", "b.positive", "span", "b.negative", "span"];
+
 export function sentencePanel(store, showCosts) {
-  const sentence = el("p.sentence", { "data-testid": "threshold-sentence" });
+  const pieces = SENTENCE_STYLES.map((selector) => el(selector));
+  const sentence = el("p.sentence", { "data-testid": "threshold-sentence" }, pieces);
   const business = el("span", { "data-testid": "threshold-business" });
   const invitation = button(".link", { onclick: showCosts }, "What does that cost?");
   const notice = el("p.notice", { role: "status", "data-testid": "threshold-notice" });
@@ -16,9 +19,10 @@ export function sentencePanel(store, showCosts) {
     },
     move() {
       const { threshold } = store.model;
-      sentence.replaceChildren(...outcome(store));
+      for (const [index, text] of outcome(store).entries()) setText(pieces[index], text);
       setText(business, inBusinessTerms(store));
       setText(notice, [threshold.shortfall, price(store), threshold.note].filter(Boolean).join(" "));
+      notice.hidden = !notice.textContent;
       notice.classList.toggle("sk-warning", Boolean(threshold.shortfall));
     },
   };
@@ -30,13 +34,13 @@ function outcome(store) {
   const share = scores.positives ? ` (${percent(rate(counts, "recall"))})` : "";
   return [
     "Flags ",
-    el("b", whole(tp + fp)),
+    whole(tp + fp),
     ` of ${whole(scores.rows)} ${data.unit}: catches `,
-    el("b.positive", whole(tp)),
+    whole(tp),
     ` of the ${whole(scores.positives)} with ${data.positiveName}${share}, misses `,
-    el("b.positive", whole(fn)),
+    whole(fn),
     " and raises ",
-    el("b.negative", whole(fp)),
+    whole(fp),
     fp === 1 ? " false alarm." : " false alarms.",
   ];
 }
@@ -57,6 +61,7 @@ export function inBusinessTerms(store) {
     const [here, nobody] = [store.cut, store.scores.size].map((cut) => costOrGain(store.costAt(cut)));
     sentences.push(`That ${here}, where flagging nobody ${nobody}.`);
   }
+  if (store.nearBest) sentences.push("Green marks the cheapest range.");
   return sentences.join(" ");
 }
 
