@@ -30,7 +30,7 @@ class Inputs(NamedTuple):
 
     dense: NDArray[np.float32]
     dense_at: NDArray[np.int64]
-    slots: NDArray[np.uint16]
+    slots: NDArray[np.uint32]
     width: int
 
     def between(self, start: int, stop: int) -> "Inputs":
@@ -102,7 +102,7 @@ class Design:
         dense = np.empty((len(dense_at), len(X)), dtype=np.float32)
         for line, j in zip(dense, dense_at, strict=True):
             line[:] = self.column(X, j)
-        slots = np.empty((len(categories), len(X)), dtype=np.uint16)
+        slots = np.empty((len(categories), len(X)), dtype=np.uint32)
         for line, source in zip(slots, categories, strict=True):
             members = np.flatnonzero(sparse & (self.source == source))
             lookup = np.full(self.level[members].max() - MISSING + 2, width)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,14 +15,12 @@ from ..design import Design, Inputs
 from ..rows import Sample, TrainingRows
 from ..schema import Schema
 from ..standardised import SEARCH_ROWS, StandardisedModel, search_sample
-from .fitting import Fit
-from .mixture import SearchLog, Topology
+from .mixture import Topology
 from .objective import Objective
-from .search import OPENING_EM_ROUNDS, Search, best_of
+from .residuals import Residuals
+from .search import Search, Start
 from .settings import MOST_EXPERTS, PARAMETERS
 from .starts import Splits, cart_start
-
-FINISHING_ITERATIONS = 60
 
 
 class _HME(StandardisedModel):
@@ -81,53 +80,33 @@ class _HME(StandardisedModel):
         rng, everything = np.random.default_rng(rows.seed), rows.resampled()
         sample = search_sample(everything, rows.is_classification, rng)
         monitor = rows.monitor.part(0.1, 1.0 if sample is everything else 0.4)
-        search = Search(self.solver == "em", int(self.max_iter), float(self.tol))
-        sparsity = None if isinstance(self.sparsity, str) else float(self.sparsity)
-        single = search.single(Objective(self._examples(sample), float(self.alpha), sparsity), monitor.part(0, 0.1))
-
-        starts = self._starts(replace(rows, monitor=monitor.part(0.1, 0.2)), sample, single, rng)
-        marks = np.linspace(0.2, 0.75, self.n_init + 1)
-        best, winner, traces = best_of(
-            search.trial(single, *start, monitor.part(marks[i], marks[i + 1])) for i, start in enumerate(starts)
-        )
-        search.settle(best, monitor.part(0.75, 0.85))
-        if self.prune:
-            best = search.prune(best, monitor.part(0.85, 0.95))
-            search.settle(best, monitor.part(0.95, 1))
-            if single.value > best.value:
-                best, single.trace = single, [*best.trace, single.value]
-        traces[winner] = best.trace
-        size, finish = single.objective.examples.weight.sum(), np.zeros(0)
-
+        search = Search(self.solver == "em", int(self.max_iter), float(self.tol), int(self.n_init), bool(self.prune))
+        examples, sparsity = self._examples(sample), None if isinstance(self.sparsity, str) else float(self.sparsity)
+        single = search.single(Objective(examples, float(self.alpha), sparsity), monitor.part(0, 0.1))
+        residuals = Residuals.of(single.mixture(), examples, self.design_.apply(sample.X, np.float32))
+        if rows.splitter.groups is not None:
+            clustering = residuals.clustering(rows.splitter.groups[sample.index])
+            single.objective = replace(single.objective, clustering=clustering)
+        starts = self._starts(replace(rows, monitor=monitor.part(0.1, 0.15)), sample, residuals, rng)
+        best, self.log_ = search.best(single, islice(starts, self.n_init), monitor.part(0.15, 1))
         if sample is not everything:
-            best = Fit(
-                replace(best.objective, examples=self._examples(everything)), best.topology, best.table, best.tick
-            )
-            replace(search, max_iter=min(search.max_iter, FINISHING_ITERATIONS)).settle(best, rows.monitor.part(0.4, 1))
-            finish = np.array(best.trace) / best.objective.examples.weight.sum()
+            best = search.finish(best, self._examples(everything), rows.monitor.part(0.4, 1))
+            self.log_ = replace(self.log_, finish=np.array(best.trace) / best.objective.examples.weight.sum())
         self.mixture_ = best.mixture()
-        em_rounds = len(traces[winner]) if search.em_alone else OPENING_EM_ROUNDS
-        starts_log = tuple(np.array(trace) / size for trace in traces)
-        self.log_ = SearchLog(starts_log, winner, em_rounds, float(single.value / size), finish)
 
     def _starts(
-        self, rows: TrainingRows, sample: Sample, single: Fit, rng: np.random.Generator
-    ) -> Iterator[tuple[Topology, Floats]]:
-        """Each start's shape, and each of its experts' share of each row of the sample."""
-        examples, linear = single.objective.examples, single.mixture()
-        if examples.inputs.width == 0:
-            yield single.topology, np.ones((1, len(sample.y)))
+        self, rows: TrainingRows, sample: Sample, residuals: Residuals, rng: np.random.Generator
+    ) -> Iterator[Start]:
+        if len(self.design_.source) == 0:
+            yield Topology.balanced(0, 2), np.ones((1, len(sample.y)))
             return
         if self.topology == "cart":
             topology, posterior = cart_start(rows, sample, int(self.max_experts))
             yield topology, posterior
         else:
             topology = Topology.balanced(int(self.depth), int(self.branching))
-        residuals = (examples.y - linear.score(examples.inputs, examples.classification)) * examples.weight
-        inputs = self.design_.apply(sample.X, np.float32)
-        splits = Splits.promising(inputs, residuals, np.abs(linear.experts[0, :-1]) * inputs.std(axis=0))
-        for _ in range(self.n_init - (self.topology == "cart")):
-            yield topology, splits.draw(topology, rng)
+        for posterior in Splits.promising(residuals).draws(residuals, topology, rng):
+            yield topology, posterior
 
     def _score_inputs(self, inputs: Inputs) -> Floats:
         return self.mixture_.score(inputs, isinstance(self, Classifier))

@@ -1,7 +1,7 @@
 """A fitted hierarchical mixture of experts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -105,4 +105,4 @@ class SearchLog:
     winner: int
     em_rounds: int
     single: float
-    finish: Floats
+    finish: Floats = field(default_factory=lambda: np.zeros(0))

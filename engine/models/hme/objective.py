@@ -13,9 +13,10 @@ from .descent import Penalty
 # In log-likelihood. It lets a mixture that is no better than a smaller one lose to it.
 PRICE_OF_AN_EXPERT = 1.0
 # Ridge and lasso, as multiples of the user's settings.
-GATE, DEPARTURE, SHARED = (0.1, 0.5), (1.0, 1.0), (4.0, 0.0)
-SHARED_LASSO = 0.4
-KNEE = 1.0
+GATE, DEPARTURE, SHARED = (0.1, 0.55), (1.0, 1.0), (4.0, 1.0)
+MOST_SHARED_LASSO = 0.4
+# In standard deviations of an input: where the lasso starts to ease off.
+KNEE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,23 +25,26 @@ class Objective:
 
     The lasso is `sparsity` standard errors of a slope that is pure noise, and None suits it to the evidence.
     `noise` is the size of a numeric target's residuals, in which the experts' coefficients are measured.
+    `clustering` widens each input's standard error where rows come in groups.
     """
 
     examples: Examples
     ridge: float
     sparsity: float | None
     noise: float = 1.0
+    clustering: Floats | float = 1.0
 
     def penalty(self, experts: int) -> Penalty:
         information = self.examples.information
         # A needless gate does harm in proportion to how few rows it rests on.
         sparsity = np.clip((100 / information) ** 0.4, 0.5, 1.25) if self.sparsity is None else self.sparsity
         lines = np.array([GATE] * (experts - 1) + [DEPARTURE] * experts + [SHARED]) * (self.ridge, sparsity)
-        lines[-1, 1] = min(SHARED_LASSO, sparsity)
+        lines[-1, 1] = min(lines[-1, 1], MOST_SHARED_LASSO)
         unit = np.repeat([1.0, self.noise], [experts - 1, experts + 1])[:, None]
         size = np.sqrt(self._power)
         ridge = lines[:, :1] / unit**2 * np.ones_like(size)
         lasso = lines[:, 1:] / unit * size * math.sqrt(information)
+        lasso[:-1, :-2] *= self.clustering
         knee = KNEE * unit / size
         if not self.examples.classification:
             ridge[-1] = self.ridge

@@ -7,12 +7,17 @@ import numpy as np
 
 from ...progress import Monitor
 from ...types import Floats
+from ..standardised import Examples
 from .fitting import WINDOW, Fit
-from .mixture import Topology
+from .mixture import SearchLog, Topology
 from .objective import Objective
 
 OPENING_EM_ROUNDS = 2
 TRIAL_ITERATIONS = 30
+FINISHING_ITERATIONS = 60
+
+# A shape, and each of its experts' share of each row.
+Start = tuple[Topology, Floats]
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,8 @@ class Search:
     em_alone: bool
     max_iter: int
     tol: float
+    n_init: int
+    prunes: bool
 
     def single(self, objective: Objective, monitor: Monitor) -> Fit:
         """One expert alone. Its objective is the given one, with the noise of a numeric target filled in."""
@@ -32,18 +39,43 @@ class Search:
             fit.climb(100, self._tolerance(fit))
         return fit
 
-    def trial(self, single: Fit, topology: Topology, posterior: Floats, monitor: Monitor) -> Fit:
+    def best(self, single: Fit, starts: Iterable[Start], monitor: Monitor) -> tuple[Fit, SearchLog]:
+        """Give each start a short trial, and run the best to the end. Only the best so far is kept in memory."""
+        traces: list[list[float]] = []
+        best, winner, alone, marks = single, 0, single.value, np.linspace(0, 0.7, self.n_init + 1)
+        for place, start in enumerate(starts):
+            fit = self._trial(single, *start, monitor.part(marks[place], marks[place + 1]))
+            traces.append(fit.trace)
+            if place == 0 or fit.value > best.value:
+                best, winner = fit, place
+        self._settle(best, monitor.part(0.7, 0.8))
+        if self.prunes:
+            best = self._prune(best, monitor.part(0.8, 0.95))
+            self._settle(best, monitor.part(0.95, 1))
+            if alone > best.value:
+                best, single.trace = single, [*best.trace, alone]
+        traces[winner], rows = best.trace, float(single.objective.examples.weight.sum())
+        em_rounds = len(best.trace) if self.em_alone else OPENING_EM_ROUNDS
+        return best, SearchLog(tuple(np.array(trace) / rows for trace in traces), winner, em_rounds, alone / rows)
+
+    def finish(self, fit: Fit, examples: Examples, monitor: Monitor) -> Fit:
+        """Carry a mixture that was found on a sample over to all the rows."""
+        fit = Fit(replace(fit.objective, examples=examples), fit.topology, fit.table, _ticker(monitor))
+        self._advance(fit, min(self.max_iter, FINISHING_ITERATIONS))
+        return fit
+
+    def _trial(self, single: Fit, topology: Topology, posterior: Floats, monitor: Monitor) -> Fit:
         fit = Fit.alike(single.objective, topology, single.table.sum(axis=0), _ticker(monitor))
         fit.assign(posterior)
         fit.em(min(OPENING_EM_ROUNDS, self.max_iter), 0.0)
         self._advance(fit, min(TRIAL_ITERATIONS, self.max_iter + 1 - len(fit.trace)))
         return fit
 
-    def settle(self, fit: Fit, monitor: Monitor) -> None:
+    def _settle(self, fit: Fit, monitor: Monitor) -> None:
         fit.tick = _ticker(monitor)
         self._advance(fit, self.max_iter + 1 - len(fit.trace))
 
-    def prune(self, fit: Fit, monitor: Monitor) -> Fit:
+    def _prune(self, fit: Fit, monitor: Monitor) -> Fit:
         """Try dropping each expert, smallest first. Each has its price, so the objective rises here too."""
         fit.tick = _ticker(monitor)
         spared = 0
@@ -62,17 +94,6 @@ class Search:
 
     def _tolerance(self, fit: Fit) -> float:
         return self.tol * fit.objective.examples.information
-
-
-def best_of(fits: Iterable[Fit]) -> tuple[Fit, int, list[list[float]]]:
-    """The best fit, its place, and every trace. Only the best so far is kept in memory."""
-    traces, best, winner = [], None, 0
-    for place, fit in enumerate(fits):
-        traces.append(fit.trace)
-        if best is None or fit.value > best.value:
-            best, winner = fit, place
-    assert best is not None
-    return best, winner, traces
 
 
 def _ticker(monitor: Monitor) -> Callable[[], None]:

@@ -1,5 +1,7 @@
 """Where a fit starts: each expert's share of each row, from random splits or from a CART tree."""
 
+import itertools
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,66 +10,77 @@ from ...types import Bools, Floats, Ints
 from ..rows import Sample, TrainingRows
 from ..trees import TreeClassifier, TreeRegressor
 from .mixture import Topology
+from .residuals import Residuals
 
 CUTS = (0.1, 0.3, 0.5, 0.7, 0.9, 0.97)
-MOST_PARTNERS = 64
+MOST_TESTS = 160
 # The share of each row that a starting gate spreads evenly. A hard split would make the gate too sharp to move.
 SOFTNESS = 0.2
 
 
 class Splits(NamedTuple):
-    """Tests of the form inputs[:, column] > cut, and the chance of drawing each."""
+    """Tests of the form input > cut. `sides` is tests by rows, and `columns` names each test's input.
 
-    inputs: Floats
+    Starts drawn evenly mostly miss the good optimum, and almost always do among many idle columns. So a test is
+    drawn by how much one linear model's slopes would like to differ across it, by a score test.
+    """
+
+    sides: Floats
     columns: Ints
-    cuts: Floats
-    chances: Floats
 
     @classmethod
-    def promising(cls, inputs: Floats, residuals: Floats, importance: Floats) -> "Splits":
-        """Favour the splits across which one linear model's slopes would like to differ, by a score test.
-
-        Starts drawn evenly mostly miss the good optimum, and almost always do among many idle columns.
-        """
-        partners = inputs[:, np.argsort(-importance, kind="stable")[:MOST_PARTNERS]]
-        pulls = np.column_stack([partners, np.ones(len(inputs))]) * residuals[:, None]
-        pulls = (pulls / (np.abs(pulls).max(axis=0) + 1e-30)).astype(np.float32)
-        squares = pulls**2
+    def promising(cls, residuals: Residuals) -> "Splits":
+        inputs = residuals.inputs
         ordered = np.sort(inputs, axis=0)
-        cuts = np.vstack([ordered[:1], ordered[(np.array(CUTS) * len(inputs)).astype(int)]])
-        scores = np.zeros(cuts.shape)
-        for line, cut in enumerate(cuts):
-            useful = (cut < ordered[-1]) & (cut > cuts[line - 1] if line else cut == cuts[1])
-            sides = (inputs[:, useful] > cut[useful]).astype(np.float32)
-            sides -= sides.mean(axis=0)
-            spread = sides**2
-            # Half the variance is pooled, since a side with no rare rows would otherwise look certain.
-            variance = (spread.T @ squares + np.outer(spread.mean(axis=0), squares.sum(axis=0))) / 2
-            scores[line, useful] = np.maximum((sides.T @ pulls) ** 2 / (variance + 1e-12) - 2, 0).sum(axis=1) + 1e-3
-        # Rounded, so that the last bits of a matrix product cannot change a draw.
-        chances = scores.ravel().astype(np.float32).round(3).astype(float) ** 2 + 1e-12
-        return cls(inputs, np.tile(np.arange(inputs.shape[1]), len(cuts)), cuts.ravel(), chances / chances.sum())
+        cuts = ordered[(np.array(CUTS) * len(inputs)).astype(int)]
+        # A column that is mostly at its top, such as a common level, is cut just above its least value instead.
+        cuts = np.where(cuts < ordered[-1], cuts, ordered[0])
+        columns, cuts = np.unique([np.indices(cuts.shape)[1].ravel(), cuts.ravel()], axis=1)
+        columns, cuts = columns.astype(int), cuts.astype(np.float32)
 
-    def draw(self, topology: Topology, rng: np.random.Generator) -> Floats:
-        """Each later branch takes the rows that pass a test of its own, and the first keeps the rest."""
-        later, chances, tests = topology.later_branches, self.chances.copy(), []
-        for _ in later:
-            tests.append(rng.choice(len(chances), p=chances / chances.sum()))
-            # Other columns deserve a turn before the same one is cut again.
-            chances[self.columns == self.columns[tests[-1]]] *= 0.1
-            chances[tests[-1]] *= 1e-3
-            chances += 1e-300
-        passes = np.zeros((len(topology.parent), len(self.inputs)), dtype=bool)
-        passes[later] = (self.inputs[:, self.columns[tests]] > self.cuts[tests]).T
-        for gate in topology.gates:
-            first, *others = topology.children(gate)
-            # Narrow tests go first, or a wider one on the same column would leave them nothing.
-            left = np.ones(len(self.inputs), dtype=bool)
-            for child in sorted(others, key=lambda child: passes[child].sum()):
-                passes[child] &= left
-                left &= ~passes[child]
-            passes[first] = left
-        return _soften(topology, passes)
+        def tests(chosen: Ints) -> "Splits":
+            return cls((inputs.T[columns[chosen]] > cuts[chosen, None]).astype(np.float32), columns[chosen])
+
+        everyone = np.ones(len(inputs), dtype=bool)
+        pulls = residuals.pulls(everyone)
+        batches = np.array_split(np.arange(len(cuts)), len(cuts) // MOST_TESTS + 1)
+        promise = np.concatenate([tests(batch).promise(pulls, everyone) for batch in batches])
+        return tests(np.argsort(-promise, kind="stable")[:MOST_TESTS])
+
+    def promise(self, pulls: Floats, among: Bools) -> Floats:
+        """For each test, the squared z-scores of its differences in slope among these rows, less what luck gives."""
+        count = pulls.shape[1]
+        terms = np.column_stack([pulls, pulls**2, among])
+        passing, total = (self.sides @ terms).astype(float), terms.sum(axis=0, dtype=float)
+        share = passing[:, -1:] / max(total[-1], 1)
+        own = (1 - 2 * share) * passing[:, count:-1] + share**2 * total[count:-1]
+        # Half the variance is pooled, since a side with no rare rows would otherwise look certain.
+        variance = (np.maximum(own, 0) + share * (1 - share) * total[count:-1]) / 2
+        scores = (passing[:, :count] - share * total[:count]) ** 2 / (variance + 1e-6)
+        # Rounded, so that the last bits of the matrix product do not change a draw.
+        return (np.maximum(scores - 2, 0).sum(axis=1).round() + 0.1) * ((share > 0) & (share < 1))[:, 0]
+
+    def draws(self, residuals: Residuals, topology: Topology, rng: np.random.Generator) -> Iterator[Floats]:
+        """Start after start. The first takes the most promising tests; later ones favour a new column at the root."""
+        everyone = np.ones(self.sides.shape[1], dtype=bool)
+        at_root = self.promise(residuals.pulls(everyone), everyone)
+        for attempt in itertools.count():
+            arrives = np.tile(everyone, (len(topology.parent), 1))
+            passes = arrives.copy()
+            for gate in topology.gates:
+                *earlier, last = children = topology.children(gate)
+                # Each branch but the last takes the smaller side of a test, of the rows that are still left.
+                for child in earlier:
+                    left = arrives[gate] & passes[last]
+                    chances = (at_root if child == 1 else self.promise(residuals.pulls(left), left)) ** 3 + 1e-12
+                    test = rng.choice(len(chances), p=chances / chances.sum()) if attempt else chances.argmax()
+                    side = self.sides[test] > 0
+                    passes[child] = passes[last] & (side if 2 * (side & left).sum() < left.sum() else ~side)
+                    passes[last] &= ~passes[child]
+                    if child == 1:
+                        at_root[self.columns == self.columns[test]] *= 0.7
+                arrives[children] = arrives[gate] & passes[children]
+            yield _soften(topology, passes)
 
 
 def cart_start(rows: TrainingRows, sample: Sample, leaves: int) -> tuple[Topology, Floats]:

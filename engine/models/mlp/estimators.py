@@ -42,7 +42,7 @@ class _MLP(StandardisedModel):
         max_epochs: int | str = "auto",
         early_stopping: bool = True,
         patience: int | str = "auto",
-        validation_fraction: float = 0.15,
+        validation_fraction: float = 0.1,
         linear_start: bool = True,
         average_weights: bool = True,
         compress_tails: bool = True,

@@ -3,6 +3,7 @@
 from ..parameters import Choice, Counts, Flag, Number
 from ..standardised import COMPRESS_TAILS
 
+ACTIVATION_NAMES = {"relu": "ReLU", "silu": "SiLU (smooth ReLU)", "tanh": "Tanh", "sigmoid": "Sigmoid"}
 AUTOMATIC = {"auto": "Automatic"}
 STOPPING = ("early_stopping", (True,))
 
@@ -20,7 +21,7 @@ PARAMETERS = (
         "activation",
         "Activation",
         "The bend in each hidden unit. ReLU gives flat pieces joined at angles; the others give smooth curves.",
-        {"relu": "ReLU", "silu": "SiLU (smooth ReLU)", "tanh": "Tanh", "sigmoid": "Sigmoid"},
+        ACTIVATION_NAMES,
     ),
     Number(
         "alpha",

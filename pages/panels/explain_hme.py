@@ -1,0 +1,97 @@
+"""What a mixture of experts learned: its gates, its experts, their regions, and how the fit went."""
+
+import streamlit as st
+
+from engine.analysis.probe import Probe
+from engine.analysis.result import Result
+from engine.analysis.state import Analysis
+from engine.models.hme import HMEClassifier, HMERegressor
+from engine.views import hme as figures
+from engine.views.hme_map import ownership_figure
+from engine.views.hme_reading import Reading
+from engine.wording import count
+from pages.common import charts, session
+from pages.common.text import plain
+
+NOTHING = "(nothing)"
+
+
+def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
+    reading = session.cached(("mixture", result.key), lambda: Reading.of(result))
+    pictures = {"Gates": _gates, "Experts": _experts, "Who owns what": _ownership, "How the fit went": _likelihood}
+    if len(reading.experts) == 1:
+        _say_one_is_enough(analysis, result, reading)
+        del pictures["Gates"], pictures["Who owns what"]
+    tabs = st.tabs(list(pictures), on_change="rerun", key=f"hme-picture-{len(pictures)}")
+    for tab, draw in zip(tabs, pictures.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw(result, reading)
+
+
+def _say_one_is_enough(analysis: Analysis, result: Result, reading: Reading) -> None:
+    kind = "logistic" if reading.is_classification else "linear"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"No gate earned its place in these rows, so this is one expert: a {kind} model.", width="stretch")
+        if result.run.params.get("prune", True) and st.button(
+            "Fit all the experts anyway", help="Asks for less evidence and drops none. It may do worse on new rows."
+        ):
+            analysis.adopt(result, prune=False, sparsity=0.3)
+            st.rerun()
+
+
+def _gates(result: Result, reading: Reading) -> None:
+    st.markdown(
+        f"The gates share each row among {count(len(reading.experts), 'expert')}, and the model blends their answers."
+    )
+    charts.show(figures.gates_figure(reading), "The gating tree, with each branch's share of the rows")
+    st.caption(
+        "Each branch names what most draws a row towards it. Gates are soft: a row near a boundary goes partly each "
+        "way. Shares and outcomes are those of the training rows."
+    )
+
+
+def _experts(result: Result, reading: Reading) -> None:
+    subject = f"the odds of {reading.outcome_name}" if reading.is_classification else reading.outcome_name
+    st.markdown(plain(f"What each change does to {subject}, with the other columns held still."))
+    if reading.names:
+        charts.show(figures.coefficients_figure(reading), "Each expert's coefficients")
+    fewer = f", for the {figures.MOST_EXPERTS} largest experts" * (len(reading.experts) > figures.MOST_EXPERTS)
+    st.caption(f"The inputs that matter most{fewer}. Orange raises and blue lowers; a dash is no effect.")
+    details = st.expander("All coefficients", on_change="rerun", key="hme-equations")
+    if details.open:
+        table = reading.equations()
+        formats = {title: st.column_config.NumberColumn(format="%.4g") for title in table}
+        details.dataframe(table, column_config=formats)
+        details.caption(
+            f"{'Log-odds' if reading.is_classification else 'Change'} for one unit of each column. An empty cell "
+            "counts as the column's mean, and outlying values may count for less than these slopes say."
+        )
+
+
+def _ownership(result: Result, reading: Reading) -> None:
+    probe, used = Probe(result), reading.gate_columns().tolist()
+    ranked = [*used, *(column for column in range(len(probe.features)) if column not in used)]
+    columns = {probe.features[column].name: column for column in ranked if len(probe.grid(column))}
+    with st.container(horizontal=True):
+        tip = "The columns that the gates use most come first."
+        across = st.selectbox("Across", list(columns), key=f"hme-across-{result.key}", width=280, help=tip)
+        others = [name for name in columns if name != across]
+        choices = [*others, NOTHING] if len(used) > 1 else [NOTHING, *others]
+        up = st.selectbox("Up", choices, key=f"hme-up-{result.key}", width=280, help=tip)
+    charts.show(ownership_figure(probe, reading, columns[across], columns.get(up)), "Which expert owns which region")
+    dots = " Each dot is a real row, coloured by its own leading expert, which its other columns help to decide."
+    st.caption(f"For a row whose other columns are at their median or commonest value.{dots * (up in columns)}")
+
+
+def _likelihood(result: Result, reading: Reading) -> None:
+    assert isinstance(result.model, HMEClassifier | HMERegressor)
+    log = result.model.log_
+    st.markdown(f"Higher is a better fit. Of {count(len(log.starts), 'start')}, the most promising was run to the end.")
+    charts.show(figures.likelihood_figure(log, result.colour), "Penalised log-likelihood by iteration")
+    note = (
+        "The penalty counts against large coefficients and each extra expert, so a late jump is an idle expert going."
+    )
+    if len(log.finish):
+        note += f" This is on a sample; {count(len(log.finish) - 1, 'more iteration')} followed on all the rows."
+    st.caption(note)
