@@ -55,7 +55,7 @@ class _MARS(Model):
         cv: int = 5,
         penalty: float | None = None,
         caution: float = 0.5,
-        alpha: float = 0.0,
+        alpha: float = 0.01,
         tol: float = 0.0005,
         min_span: int | None = None,
         end_span: int | None = None,
@@ -124,7 +124,7 @@ class _MARS(Model):
         best = len(gcv) if self.pruning == "none" else _best_size(gcv if held_out is None else held_out)
         kept = path.kept(self.n_terms or best)
         problem = Problem.of(sample, settings.classes)
-        self.terms_ = tuple(growth.terms[term].bounded(problem.X) for term in kept)
+        self.terms_ = tuple(growth.terms[term] for term in kept)
         self.coef_ = final_coefficients(growth, kept, problem, settings, rows.monitor.part(0.9, 1))
 
     def _search(

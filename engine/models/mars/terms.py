@@ -45,13 +45,9 @@ Factor = Hinge | Condition
 @storable
 @dataclass(frozen=True)
 class Term:
-    """A product of factors. A condition counts as 1 where it holds, and no factors make the constant.
-
-    The product is held within `bounds`, if there are any.
-    """
+    """A product of factors. A condition counts as 1 where it holds, and no factors make the constant."""
 
     factors: tuple[Factor, ...] = ()
-    bounds: tuple[float, float] | None = None
 
     @property
     def features(self) -> tuple[int, ...]:
@@ -64,21 +60,14 @@ class Term:
         product = np.ones(len(X))
         for factor in self.factors:
             product *= factor.values(X) if isinstance(factor, Hinge) else factor.holds(X)
-        return product if self.bounds is None else product.clip(*self.bounds)
+        return product
 
-    def bounded(self, X: Floats) -> "Term":
-        """An interaction held to the range it has in these rows, since a product explodes in an unseen corner."""
-        if len(self.factors) < 2 or not any(isinstance(factor, Hinge) for factor in self.factors):
-            return self
-        values = self.values(X)
-        return Term(self.factors, (min(float(values.min()), 0.0), max(float(values.max()), 0.0)))
-
-    def text(self, schema: Schema, gaps: Sequence[bool] | None = None) -> str:
+    def text(self, schema: Schema, gaps: Sequence[bool] | None = None, most_levels: int = 6) -> str:
         """`gaps` says which columns have missing cells; conditions on the others do not mention them."""
         words = [
             factor.text(schema)
             if isinstance(factor, Hinge)
-            else f"[{factor.text(schema, say_missing=gaps is None or gaps[factor.feature])}]"
+            else f"[{factor.text(schema, say_missing=gaps is None or gaps[factor.feature], most_levels=most_levels)}]"
             for factor in self.factors
         ]
         return " × ".join(words) or "1"

@@ -1,0 +1,146 @@
+"""A PRIM model's boxes with the table's real rows counted in each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..analysis.memo import remember
+from ..analysis.result import Result
+from ..evaluation.influence import probe_rows
+from ..models.prim import PRIMClassifier, PRIMRegressor
+from ..models.rules import Condition
+from ..types import Bools, Floats, Ints
+from ..wording import count, number, percent
+from .tree_census import Tally
+
+_ROWS_AT_ONCE = 200_000
+_MOST_DOTS, _MOST_TYPICAL = 2500, 5000
+
+
+@dataclass(frozen=True, eq=False)
+class BoxCensus:
+    """Arrays have one entry per box, and a last one for the rest. Without a `threshold` none is flagged."""
+
+    result: Result
+    threshold: float | None
+
+    @property
+    def model(self) -> PRIMClassifier | PRIMRegressor:
+        assert isinstance(self.result.model, PRIMClassifier | PRIMRegressor)
+        return self.result.model
+
+    @property
+    def is_classification(self) -> bool:
+        return self.result.dataset.task == "classification"
+
+    @property
+    def names(self) -> list[str]:
+        return [*(f"Box {place}" for place in range(1, len(self.model.boxes_) + 1)), "The rest"]
+
+    @property
+    def measure(self) -> str:
+        dataset = self.result.dataset
+        return f"Share with {dataset.positive_name}" if self.is_classification else f"Mean {dataset.question.target}"
+
+    @cached_property
+    def training(self) -> Tally:
+        return self._tally(self.result.fitted_rows)
+
+    @cached_property
+    def test(self) -> Tally:
+        return self._tally(self.result.dataset.test)
+
+    @cached_property
+    def scores(self) -> Floats:
+        return self.result.correct(self.model.scores_)
+
+    @cached_property
+    def flagged(self) -> Bools:
+        return self.scores > (np.inf if self.threshold is None else self.threshold)
+
+    @cached_property
+    def dots(self) -> tuple[Floats, Floats]:
+        """Encoded training rows to draw, with the rare class over-represented, and their target."""
+        dataset, fitted = self.result.dataset, self.result.fitted_rows
+
+        def draw() -> tuple[Floats, Floats]:
+            rows = fitted[probe_rows(dataset.y[fitted], dataset.task, _MOST_DOTS)]
+            return self.model.encode(dataset.X.iloc[rows]), dataset.y[rows]
+
+        return remember(dataset, ("box dots", self.result.key), draw)
+
+    @cached_property
+    def typical(self) -> Floats:
+        """Encoded training rows, drawn at the real base rate."""
+        dataset, fitted = self.result.dataset, self.result.fitted_rows
+
+        def draw() -> Floats:
+            rows = np.random.default_rng(0).choice(fitted, min(len(fitted), _MOST_TYPICAL), replace=False)
+            return self.model.encode(dataset.X.iloc[rows])
+
+        return remember(dataset, ("box typical rows", self.result.key), draw)
+
+    def figure(self, value: float) -> str:
+        """A positive rate or a mean."""
+        return "no rows" if np.isnan(value) else percent(value) if self.is_classification else number(value, 3)
+
+    def limits(self, conditions: Sequence[Condition], most_levels: int = 6) -> list[str]:
+        schema, gaps = self.model.schema_, self._survey[1]
+        return [item.text(schema, say_missing=bool(gaps[item.feature]), most_levels=most_levels) for item in conditions]
+
+    def rule(self, box: int) -> str:
+        if box == len(self.model.boxes_):
+            return "Every other row" if box else "Every row"
+        return " and ".join(self.limits(self.model.boxes_[box]))
+
+    def sentence(self, box: int) -> str:
+        """'Where age > 60, deposit = yes in 41% of 90 training rows and 38% of 31 test rows, against 12% overall.'"""
+        dataset, training = self.result.dataset, self.training
+        subject = f"{dataset.positive_name} in" if self.is_classification else f"{dataset.question.target} averages"
+        link = "of" if self.is_classification else "over"
+        found = [
+            f"{self.figure(tally.mean[box])} {link} {count(int(tally.rows[box]), f'{part} row')}"
+            for part, tally in (("training", training), ("test", self.test))
+            if tally.rows[box]
+        ]
+        overall = self.figure(training.total.sum() / training.rows.sum())
+        earlier = ", and no earlier box applies" if box else ""
+        return f"Where {self.rule(box)}{earlier}: {subject} {' and '.join(found)}, against {overall} overall."
+
+    def table(self) -> pd.DataFrame:
+        """Text for people to read, one row per box."""
+        word = "rate" if self.is_classification else "mean"
+        columns = {"Rule": [self.rule(box) for box in range(len(self.names))]}
+        for part, tally in (("Training", self.training), ("Test", self.test)):
+            columns[f"{part} rows"] = [f"{rows:,}" for rows in tally.rows]
+            columns[f"{part} {word}"] = [self.figure(mean) for mean in tally.mean]
+        if self.threshold is not None:
+            columns["Score"] = [number(score, 3) for score in self.scores]
+            columns["Flagged"] = ["yes" if flagged else "no" for flagged in self.flagged]
+        return pd.DataFrame(columns, index=self.names)
+
+    def rows_in(self, box: int, among: Ints) -> Ints:
+        """Those of these positions in the dataset that the box decides."""
+        return among[self._survey[0][among] == box]
+
+    @cached_property
+    def _survey(self) -> tuple[Ints, Bools]:
+        """Each row's box, and which columns have missing cells."""
+
+        def compute() -> tuple[Ints, Bools]:
+            X = self.result.dataset.X
+            boxes, gaps = [], np.zeros(X.shape[1], dtype=bool)
+            for start in range(0, len(X), _ROWS_AT_ONCE):
+                block = self.model.encode(X.iloc[start : start + _ROWS_AT_ONCE])
+                boxes.append(self.model.box_of(block).astype(np.uint8))
+                gaps |= np.isnan(block).any(axis=0)
+            return np.concatenate(boxes), gaps
+
+        return remember(self.result.dataset, ("boxes of rows", self.result.key), compute)
+
+    def _tally(self, rows: Ints) -> Tally:
+        box, size = self._survey[0][rows], len(self.names)
+        return Tally(np.bincount(box, minlength=size), np.bincount(box, self.result.dataset.y[rows], size))

@@ -1,0 +1,136 @@
+"""PRIM's boxes drawn over a scatter of two columns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..models.rules import Condition, Rule
+from ..models.schema import Feature
+from ..types import Floats
+from .prim_census import BoxCensus
+from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure
+
+_MOST_TICKS = 30
+_VALUE_SCALE = ((0.0, NEGATIVE), (0.5, "#b9a58c"), (1.0, POSITIVE))
+
+Box = Sequence[Condition]
+
+
+@dataclass(frozen=True, eq=False)
+class _Axis:
+    """Where a column's values are drawn. A category's level `order[i]` stands at i."""
+
+    column: int
+    feature: Feature
+    order: list[int]
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, column: int, feature: Feature, X: Floats, box: Box) -> "_Axis":
+        own = _limit_on(column, box)
+        if feature.levels is not None:
+            # The box's own levels stand together, so that it is one rectangle.
+            order = sorted(range(len(feature.levels)), key=lambda code: own is None or code not in (own.codes or ()))
+            return cls(column, feature, order, -0.5, len(order) - 0.5)
+        values = X[~np.isnan(X[:, column]), column]
+        trimmed = 0.005 if len(values) > 400 else 0
+        ends = [*np.quantile(values, [trimmed, 1 - trimmed])] if len(values) else [0.0]
+        ends += [limit for limit in (own.low, own.high) if np.isfinite(limit)] if own else []
+        margin = 0.04 * (max(ends) - min(ends)) or 0.5
+        return cls(column, feature, [], min(ends) - margin, max(ends) + margin)
+
+    def places(self, X: Floats) -> Floats:
+        values = X[:, self.column]
+        jitter = np.random.default_rng(self.column).uniform(-1, 1, len(X))
+        if self.order:
+            return np.argsort(self.order)[np.nan_to_num(values).astype(int)] + 0.35 * jitter + 0 * values
+        distinct = np.unique(values[~np.isnan(values)])
+        # Counts would hide one another.
+        is_count = 1 < len(distinct) <= 60 and (distinct % 1 == 0).all()
+        return values + 0.3 * jitter if is_count and len(X) > 400 else values
+
+    def stretches(self, box: Box) -> list[tuple[float, float]]:
+        """The parts of the axis that a box covers."""
+        own = _limit_on(self.column, box)
+        if own is None:
+            return [(self.low, self.high)]
+        if own.codes is None:
+            low, high = max(own.low, self.low), min(own.high, self.high)
+            return [(low, high)] if low < high else []
+        changes = np.flatnonzero(np.diff(np.isin(self.order, own.codes), prepend=False, append=False)) - 0.5
+        return list(zip(changes[::2], changes[1::2], strict=True))
+
+    def layout(self) -> dict[str, Any]:
+        pad = 0.01 * (self.high - self.low)
+        layout: dict[str, Any] = {"range": [self.low - pad, self.high + pad], "showgrid": False}
+        if self.feature.levels is not None:
+            places = list(range(0, len(self.order), 1 + len(self.order) // _MOST_TICKS))
+            layout |= {"tickvals": places, "ticktext": [inert(self.feature.levels[self.order[i]], 20) for i in places]}
+        return layout
+
+
+def map_figure(
+    census: BoxCensus, columns: tuple[int, int], place: int, box: Box, others: Mapping[str, Box], height: int = 460
+) -> go.Figure:
+    """`box` stands at `place` in the list. Its rows are solid and all others faint, and `others` are outlined."""
+    X, y = census.dots
+    features = census.model.schema_.features
+    across, up = (_Axis.of(column, features[column], X, box) for column in columns)
+    figure = new_figure(across.feature.name, up.feature.name, height=height, showlegend=True)
+    inside = Rule(tuple(box), 0.0).holds(X) & (census.model.box_of(X) >= place)
+    _add_dots(figure, census, across.places(X), up.places(X), y, inside)
+    for name, other in others.items():
+        if any(_limit_on(column, other) for column in columns):
+            _add_box(figure, across, up, other, name, {"color": GUIDE, "width": 1.2, "dash": "dot"}, named=False)
+    _add_box(figure, across, up, box, f"Box {place + 1}", {"color": census.result.colour, "width": 3}, named=True)
+    return figure.update_xaxes(**across.layout()).update_yaxes(**up.layout())
+
+
+def telling_columns(census: BoxCensus, box: Box) -> list[int]:
+    """Every column, those that the box limits first: numbers before categories, as they draw better."""
+    features = census.model.schema_.features
+    limited = [condition.feature for condition in box]
+    leading = sorted(limited[:3], key=lambda column: features[column].is_category)
+    used = [condition.feature for other in census.model.boxes_ for condition in other]
+    return list(dict.fromkeys([*leading, *limited, *used, *range(len(features))]))
+
+
+def _add_dots(figure: go.Figure, census: BoxCensus, x: Floats, y: Floats, target: Floats, inside: Any) -> None:
+    dataset = census.result.dataset
+    faint = 0.25 if len(x) > 400 else 0.5
+    opacity, size = np.where(inside, 0.95, faint), np.where(inside, 7, 5) + 3 * (len(x) <= 400)
+    if not census.is_classification:
+        bar = {
+            "title": {"text": inert(dataset.question.target, 36), "side": "right"},
+            "thickness": 12,
+            "outlinewidth": 0,
+        }
+        marker = {"color": target, "colorscale": _VALUE_SCALE, "colorbar": bar, "opacity": opacity, "size": size}
+        hover = "%{marker.color:,.4~r}<extra></extra>"
+        figure.add_scatter(x=x, y=y, mode="markers", marker=marker, showlegend=False, hovertemplate=hover)
+        return
+    for label, name, colour in ((0, dataset.negative_name, NEGATIVE), (1, dataset.positive_name, POSITIVE)):
+        own, common = target == label, {"mode": "markers", "name": inert(name, 36), "legendgroup": str(label)}
+        marker = {"color": colour, "opacity": opacity[own], "size": size[own], "line": {"width": 0}}
+        figure.add_scatter(x=x[own], y=y[own], marker=marker, hoverinfo="skip", showlegend=False, **common)
+        figure.add_scatter(x=[None], y=[None], marker={"color": colour, "size": 8}, **common)
+
+
+def _add_box(figure: go.Figure, across: _Axis, up: _Axis, box: Box, name: str, line: dict, named: bool) -> None:
+    rectangles = list(product(across.stretches(box), up.stretches(box)))
+    x = [corner for (left, right), _ in rectangles for corner in (left, right, right, left, left, None)]
+    y = [corner for _, (low, high) in rectangles for corner in (low, low, high, high, low, None)]
+    figure.add_scatter(x=x, y=y, mode="lines", line=line, name=name, showlegend=named, hoverinfo="name")
+    if rectangles and not named:
+        (left, _), (low, _) = rectangles[0]
+        corner = {"x": left, "y": low, "xanchor": "left", "yanchor": "bottom"}
+        figure.add_annotation(text=name.removeprefix("Box "), showarrow=False, **corner)
+
+
+def _limit_on(column: int, box: Box) -> Condition | None:
+    return next((condition for condition in box if condition.feature == column), None)

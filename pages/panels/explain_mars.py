@@ -1,0 +1,127 @@
+"""A MARS model: its curves, its interactions, its equation, and the error by size, on which another can be picked."""
+
+import math
+
+import streamlit as st
+
+from engine.analysis.result import Result
+from engine.analysis.state import Analysis
+from engine.views import mars as figures
+from engine.views.mars_reading import Reading
+from engine.wording import count, shorten
+from pages.common import charts, session
+from pages.common.text import plain
+
+CURVES_AT_ONCE = 9
+
+
+def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
+    reading = Reading(result)
+    views = {"Curves": _curves, "Interactions": _interactions, "Equation": _equation, "Size": _size}
+    for tab, view in zip(st.tabs(list(views), key="mars-tab", on_change="rerun"), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view(analysis, reading)
+
+
+def _curves(analysis: Analysis, reading: Reading) -> None:
+    columns = [column for (column,) in reading.column_sets(1)]
+    if not columns:
+        st.info("No term was worth keeping, so every row gets the same score. **Size** shows any that were tried.")
+        return
+    st.markdown(
+        f"How each column moves {_outcome(reading)} from its average, strongest first. The equation uses "
+        f"**{len(columns):,}** of {count(len(reading.features), 'column')}. Rings mark the knots, where a line bends."
+    )
+    pages = [columns[start : start + CURVES_AT_ONCE] for start in range(0, len(columns), CURVES_AT_ONCE)]
+    page = 0
+    if len(pages) > 1:
+        ranks = [
+            f"{CURVES_AT_ONCE * index + 1} to {CURVES_AT_ONCE * index + len(own)}" for index, own in enumerate(pages)
+        ]
+        key = f"mars-curves-{reading.result.key}"
+        page = ranks.index(
+            st.pills("Columns, by strength", ranks, default=ranks[0], required=True, key=key) or ranks[0]
+        )
+    key = ("MARS curves", reading.result.key, reading.result.colour, page)
+    charts.show(session.cached(key, lambda: figures.curves_figure(reading, pages[page])), "Each column's effect")
+    st.caption(f"Where a column interacts with others, its curve is the average over them. {_scale_note(reading)}")
+
+
+def _interactions(analysis: Analysis, reading: Reading) -> None:
+    pairs = reading.column_sets(2)
+    if not pairs:
+        advice = "Raise **Columns per term** on the Models page to look for them."
+        found = "None was worth keeping: each column's curve tells its whole story."
+        st.info(f"This equation has no interactions. {advice if reading.model.max_degree == 1 else found}")
+        return
+    names = [shorten(feature.name, 40) for feature in reading.features]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        pair = st.selectbox(
+            "Columns that interact",
+            pairs,
+            format_func=lambda pair: " and ".join(names[column] for column in pair),
+            key=f"mars-pair-{reading.result.key}",
+            width=520,
+            help="The strongest come first.",
+        )
+        numbers = not any(reading.features[column].is_category for column in pair)
+        solid = numbers and st.toggle("In three dimensions", key="mars-solid")
+    charts.show(figures.interaction_figure(reading, pair, solid), "The joint effect of two columns")
+    knots = "Dotted lines are knots. " if numbers and not solid else ""
+    st.caption(f"How the two together move {_outcome(reading)} from its average. {knots}{_scale_note(reading)}")
+
+
+def _equation(analysis: Analysis, reading: Reading) -> None:
+    st.code(reading.equation(), language=None, wrap_lines=True)
+    notes = ["max(0, …) counts only where it is above zero, and [a condition] is 1 where it holds and 0 elsewhere."]
+    if any(reading.gaps):
+        notes.append("A term is 0 where its number is missing.")
+    if reading.result.dataset.task == "classification":
+        corrected = ", before the correction to the real base rate" if reading.result.is_corrected else ""
+        notes.append(f"The score is 1 / (1 + exp(−log-odds)){corrected}.")
+    st.caption(plain(" ".join(notes)))
+    if len(reading.model.terms_) > 1:
+        st.markdown("**The terms, strongest first**")
+        st.table(reading.term_table().map(plain), hide_index=True, border="horizontal")
+
+
+def _size(analysis: Analysis, reading: Reading) -> None:
+    model, result = reading.model, reading.result
+    sizes, in_use = len(model.sizes_.gcv), len(model.terms_)
+    if sizes == 1:
+        st.info("No term could be added to the constant, so there is no other size to pick.")
+        return
+    slider, chart = f"mars-size-{result.key}", f"mars-curve-{result.key}"
+    st.session_state.setdefault(slider, in_use)
+
+    def follow_click() -> None:
+        for point in st.session_state[chart].selection.points[:1]:
+            st.session_state[slider] = int(point["x"])
+
+    plot, controls = st.columns([5, 2], gap="large")
+    with controls:
+        st.markdown(
+            "More terms always fit the training rows better. Generalised cross-validation (GCV) charges for "
+            "each term and knot, to estimate the error on new rows. Lower is better."
+        )
+        picked = st.slider("Terms", 1, sizes, key=slider, help="Or click a point on a curve.")
+        if st.button(f"Use {count(picked, 'term')}", type="primary", disabled=picked == in_use):
+            analysis.adopt(result, n_terms=picked)
+            st.rerun()
+        if model.n_terms is not None and st.button("Choose the size automatically", type="tertiary"):
+            analysis.adopt(result, n_terms=None)
+            st.rerun()
+    with plot:
+        figure = figures.size_figure(model.sizes_, in_use, picked, result.colour)
+        charts.show(figure, "Error by number of terms", key=chart, on_select=follow_click, selection_mode="points")
+
+
+def _outcome(reading: Reading) -> str:
+    return plain(f"the {reading.outcome}" if reading.result.dataset.task == "classification" else reading.outcome)
+
+
+def _scale_note(reading: Reading) -> str:
+    if reading.result.dataset.task == "regression":
+        return ""
+    return f"An effect of +{math.log(2):.1f} doubles the odds, and −{math.log(2):.1f} halves them."
