@@ -5,7 +5,7 @@ import streamlit as st
 from engine.training.background import explain_failure
 from engine.training.warm_up import warm_up_soon
 from pages.common import explorer, session
-from pages.common.text import plain
+from pages.common.text import sentence
 
 PAGES = {
     "data": ":material/table:",
@@ -33,7 +33,7 @@ def main() -> None:
 
 def show_failure(error: Exception) -> bool:
     """One sentence in place of a traceback."""
-    st.error(plain(explain_failure(error)))
+    st.error(sentence(explain_failure(error)))
     return True
 
 

@@ -18,4 +18,5 @@ with editor:
     if (variant := model_list.selected(analysis)) is not None:
         model_editor.show(analysis, variant)
 
-warm_up_soon("mars", "prim", "hme", "mlp")
+if not analysis.lineup.running():
+    warm_up_soon("mars", "prim", "hme", "mlp")

@@ -37,12 +37,15 @@ def rules_sql(result: Result, threshold: float | None, table: str = "new_rows") 
         for rule in earlier
     ]
     score = f"CASE\n{''.join(branches)}      ELSE {exact(last.value)}\n    END" if branches else exact(last.value)
+    used = sorted({schema.names[test.feature] for rule in earlier for test in rule.conditions})
+    # On one line, so that no column name can end the comment.
+    derived = [" ".join(sql_name(name).split()) for name in used if name not in result.dataset.columns]
+    note = f"-- Add these parts of dates as columns first (weekdays as Mon to Sun): {', '.join(derived)}\n"
     taken = {name.casefold() for name in schema.names}
     name = "score" if "score" not in taken else "model_score"
     flag = "" if threshold is None else f", CASE WHEN {name} > {exact(threshold)} THEN 1 ELSE 0 END AS flagged"
-    return (
-        f"SELECT scored.*{flag}\nFROM (\n  SELECT t.*,\n    {score} AS {name}\n  FROM {sql_name(table)} t\n) scored;\n"
-    )
+    inner = f"  SELECT t.*,\n    {score} AS {name}\n  FROM {sql_name(table)} t"
+    return f"{note if derived else ''}SELECT scored.*{flag}\nFROM (\n{inner}\n) scored;\n"
 
 
 def _rules(result: Result) -> tuple[list[Rule], Schema]:

@@ -1,6 +1,7 @@
-"""Loads and compiles models ahead of need, while the user is still choosing."""
+"""Loads and compiles models ahead of need, so that the wait is short and never counts as fitting time."""
 
 import threading
+from collections import defaultdict
 from functools import cache
 
 import numpy as np
@@ -8,18 +9,27 @@ import pandas as pd
 
 from ..models.registry import model_spec
 
-
-@cache
-def warm_up_soon(*keys: str) -> None:
-    """Start once per process for these models, and return at once."""
-    threading.Thread(target=warm_up, args=keys, daemon=True).start()
+_turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
 
 def warm_up(*keys: str) -> None:
+    """Return once these models are ready. Each is prepared once in a process, whoever asks first."""
+    for key in keys:
+        with _turns[key]:
+            _prepare(key)
+
+
+@cache
+def warm_up_soon(*keys: str) -> None:
+    threading.Thread(target=warm_up, args=keys, daemon=True).start()
+
+
+@cache
+def _prepare(key: str) -> None:
+    spec = model_spec(key)
+    if spec.warm_up is not None:
+        spec.warm_up()
+        return
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"number": rng.normal(size=80), "category": rng.choice(["a", "b", "c"], size=80)})
-    for spec in map(model_spec, keys):
-        if spec.warm_up is not None:
-            spec.warm_up()
-        else:
-            spec.classifier().fit(frame, frame["number"] > 0.5).score_rows(frame)
+    spec.classifier(random_state=0).fit(frame, frame["number"] > 0.5).score_rows(frame)

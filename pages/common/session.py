@@ -18,7 +18,7 @@ from engine.storage.store import default_home
 from engine.wording import listing
 
 from . import progress
-from .text import plain
+from .text import plain, sentence
 
 _HERE = Path(__file__).parent
 LOGO_MARK = str(_HERE / "logo_mark.svg")
@@ -38,7 +38,7 @@ def begin() -> None:
     try:
         _follow_address()
     except InputError as error:
-        st.error(plain(error))
+        st.error(sentence(error))
     analysis = current()
     if analysis.table is not None and not library().holds(analysis):
         analysis = st.session_state["analysis"] = Analysis()  # It was deleted, perhaps in another tab.
@@ -107,7 +107,7 @@ def require_dataset() -> Analysis:
                 st.rerun()
             _stop_at("pages/data.py", "Load a table")
     if analysis.dataset is None:
-        st.error(plain(analysis.problem))
+        st.error(sentence(analysis.problem))
         _stop_at("pages/data.py", "Fix this on the Data page")
     return analysis
 

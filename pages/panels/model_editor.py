@@ -17,7 +17,7 @@ from engine.training.variant import Search, Variant
 from engine.views.fitting import sampling_figure, tuning_figure
 from engine.wording import count, listing, number
 from pages.common import charts, forms, session
-from pages.common.text import plain
+from pages.common.text import sentence
 
 from . import model_list
 
@@ -74,7 +74,7 @@ def _actions(analysis: Analysis, variant: Variant, draft: Variant) -> None:
         else:
             return
     except InputError as error:
-        st.error(plain(error))
+        st.error(sentence(error))
     else:
         _start_afresh()
 

@@ -14,7 +14,7 @@ from engine.views.fitting import live_curves_figure
 from engine.views.theme import model_colour
 from engine.wording import number
 from pages.common import charts, progress
-from pages.common.text import model_label, plain
+from pages.common.text import model_label, plain, sentence
 
 
 def selected(analysis: Analysis) -> Variant | None:
@@ -114,11 +114,11 @@ def _card(analysis: Analysis, variant: Variant, result: Result | None, position:
     if activity is None:
         return
     if is_running:
-        st.progress(activity.done, "Waiting for a free core" if activity.done == 0 else None)
+        st.progress(activity.done, "Getting ready" if activity.done == 0 else None)
         if activity.curves:
             charts.show(live_curves_figure(activity.curves), "Loss by epoch, so far", key=f"live-{position}")
     elif activity.problem:
-        st.error(plain(activity.problem))
+        st.error(sentence(activity.problem))
     elif activity.state == "cancelled":
         st.caption("Cancelled.")
 

@@ -20,7 +20,7 @@ from engine.storage.spreadsheet import to_csv, to_xlsx
 from engine.views.report import build_report
 from engine.wording import exact
 from pages.common import controls
-from pages.common.text import plain
+from pages.common.text import plain, sentence
 
 PREVIEW_ROWS = 200
 
@@ -88,7 +88,7 @@ def use_model(analysis: Analysis) -> None:
         try:
             _scored(analysis, result, (upload.file_id, result.key, threshold), Source(upload.name, upload.getvalue()))
         except InputError as error:
-            st.error(plain(error))
+            st.error(sentence(error))
     if has_rules(result):
         st.markdown("This model is a list of rules, so it can also run without Skewlens.")
         with st.container(horizontal=True):
@@ -107,7 +107,7 @@ def _scored(analysis: Analysis, result: Result, key: object, source: Source) -> 
     total = f"{len(scored.rows):,} {analysis.unit}"
     st.success(plain(f"Scored {total}." if scored.flagged is None else f"Flags {scored.flagged:,} of {total}."))
     for note in scored.notes:
-        st.caption(plain(note))
+        st.caption(sentence(note))
     added = list(scored.rows.columns[-1 if scored.flagged is None else -2 :])
     st.dataframe(
         scored.rows.nlargest(PREVIEW_ROWS, added[0]),

@@ -1,0 +1,86 @@
+"""Waits on the command line and in Python."""
+
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis.saving import from_archive, to_archive
+from engine.analysis.scoring import score_file
+from engine.analysis.state import Analysis
+from engine.analysis.tables import leaderboard
+from engine.data.dataset import Question
+from engine.data.reading import read_table
+from engine.data.source import Source
+from engine.models.registry import MAIN_MODELS
+from engine.models.rows import Sample
+from engine.models.schema import Schema
+from engine.training.sampling import METHODS, Sampling
+from engine.training.variant import Search, Variant
+from engine.training.warm_up import warm_up
+from engine.views.report import build_report
+
+from .driving import ROOT
+from .stopwatch import Stopwatch
+
+
+def command_waits(path: Path, target: str, folder: Path) -> dict[str, float]:
+    timed, out = Stopwatch(), folder / "out"
+    for step, words in (
+        ("`inspect`", ["inspect", path]),
+        (
+            "`run --models all`, report and saving included",
+            ["run", path, "--target", target, "--models", "all", "--out", out],
+        ),
+        ("`score` the whole table with the forest", ["score", out, path, "--model", "forest"]),
+    ):
+        with timed(step):
+            process = subprocess.Popen(
+                [sys.executable, "-m", "engine", *map(str, words)], cwd=ROOT, stdout=subprocess.DEVNULL
+            )
+            with timed.peak_memory(f"Peak memory of `{words[0]}`", process.pid):
+                if process.wait():
+                    raise RuntimeError(f"{step} failed.")
+    return timed.waits
+
+
+def python_waits(path: Path, target: str, _: Path) -> dict[str, float]:
+    timed, analysis = Stopwatch(), Analysis()
+    warm_up(*MAIN_MODELS)
+    with timed("`pandas.read_csv`, for comparison"):
+        pd.read_csv(path)
+    with timed("Read the file"):
+        read_table(source := Source.from_path(path))
+    with timed("Read, check and split"):
+        analysis.load(source, Question(target), models=())
+    variants = {f"Fit and validate: {key}": Variant(key, key) for key in MAIN_MODELS}
+    variants["Tune the tree, 8 trials"] = Variant("tuned", "tree", search=Search(8))
+    for step, variant in variants.items():
+        with timed(step):
+            analysis.fit([analysis.lineup.add(variant)])
+            analysis.lineup.wait()
+    analysis.lineup.remove("tuned")
+
+    dataset = analysis.require_dataset()
+    frame, y = dataset.X.iloc[dataset.train], dataset.y[dataset.train]
+    schema = Schema.learn(frame)
+    rows = Sample(schema.encode(frame), np.arange(len(y)), y, np.ones(len(y)))
+    Sampling("under")(rows, schema, 0)
+    for method, (title, _help) in list(METHODS.items())[1:]:
+        with timed(f"Resample the training rows once: {title}"):
+            Sampling(method)(rows, schema, 0)
+
+    with timed("Leaderboard with intervals, six models"):
+        leaderboard(analysis, "test")
+    with timed("Report"):
+        build_report(analysis)
+    with timed("Save"):
+        archive = to_archive(analysis)
+    with timed("Reopen"):
+        from_archive(io.BytesIO(archive), "analysis")
+    with timed("Score the whole table with the forest"):
+        score_file(analysis, analysis.results()[1], source)
+    return timed.waits
