@@ -85,6 +85,12 @@ def test_the_slider_keys_and_curves_give_exact_counts(page, server, analysis):
     page.mouse.click(target["x"] + target["width"] / 2, target["y"] + target["height"] / 2)
     assert shown_counts(page) == counts == true_counts(points, 700)
 
+    page.get_by_label("Log axis").check()
+    # Few negatives lie above 700, and the logarithmic axis gives them more room.
+    page.wait_for_function(
+        "([marker, x]) => marker.getBoundingClientRect().x > x", arg=[marker.element_handle(), target["x"] + 50]
+    )
+
     wait_for_answer(page)
     page.reload()
     wait_for_curves(page)
@@ -125,7 +131,8 @@ def test_from_costs_to_a_pinned_least_cost_threshold_and_its_rows(page, server, 
     page.get_by_test_id("volume").fill("6000")
     expect(page.get_by_test_id("threshold-business")).to_contain_text(f"about {10 * sum(flagged):,} alerts")
 
-    page.get_by_role("tab", name="Segments").click()
+    for tab in ("Segments", "Gains and lift", "More measures", "Segments"):
+        page.get_by_role("tab", name=tab).click()
     north = page.get_by_test_id("segments").get_by_role("row", name="North").get_by_role("cell")
     expect(north.nth(2)).to_have_text(str(sum(flagged & fraud & (test["region"] == "North"))))
     page.get_by_test_id("count-fn").click()

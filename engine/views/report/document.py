@@ -4,7 +4,6 @@ import gzip
 import json
 from base64 import b64encode
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 
 import plotly.graph_objects as go
@@ -15,7 +14,7 @@ from ...analysis.tables import leaderboard, performances
 from ...analysis.thresholds import best_result, chosen_result, threshold_of
 from ...evaluation.comparison import TASK_MEASURES
 from ...evaluation.verdict import judge
-from .. import regression
+from .. import prim, regression, tree
 from ..explorer import assets
 from ..explorer.payload import report_payload
 from ..theme import PLOTLY_CONFIG
@@ -23,7 +22,7 @@ from .decision import describe_decision
 from .method import describe_method
 
 _HERE = Path(__file__).parent
-_PICTURED_MODELS = ("tree", "prim")
+_PICTURED_MODELS = {"tree": tree.report_figures, "prim": prim.report_figures}
 
 
 def build_report(analysis: Analysis) -> str:
@@ -57,11 +56,11 @@ def _figures(analysis: Analysis) -> list[tuple[str, go.Figure]]:
     dataset = chosen.dataset
     is_regression = dataset.task == "regression"
     figures = regression.report_figures(results, dataset) if is_regression else []
-    for kind in _PICTURED_MODELS:
+    for kind, pictures in _PICTURED_MODELS.items():
         if alike := [result for result in results if result.variant.model == kind]:
             result = chosen if chosen.variant.model == kind else best_result(alike)
             threshold = None if is_regression else threshold_of(analysis, result).value
-            figures += import_module(f"..{kind}", __package__).report_figures(result, dataset, threshold)
+            figures += pictures(result, dataset, threshold)
     return figures
 
 

@@ -45,6 +45,12 @@ export function segmentPanel(store) {
       if (!store.data.segments && !hasAsked && column.value) ask();
       hasAsked = true;
     },
+    /** Spares the host from counting segments that nobody sees. */
+    leave() {
+      hasAsked = false;
+      store.data.segments = null;
+      store.send({ type: "segments", column: null });
+    },
     move() {
       const { segments, part } = store.data;
       const isCurrent = segments?.part === part && store.isAt(segments);

@@ -5,7 +5,7 @@ import { button, el, newId } from "./dom.js";
 // Kept across page switches.
 let openName;
 
-/** `panels` maps each tab's name to its panel. */
+/** `panels` maps each tab's name to its panel, which may also have `focus()` and `leave()`. */
 export function tabsPanel(store, panels) {
   const names = Object.keys(panels);
   if (!names.includes(openName)) openName = names[0];
@@ -19,6 +19,7 @@ export function tabsPanel(store, panels) {
   );
 
   function open(name) {
+    if (name !== openName) panels[openName].leave?.();
     openName = name;
     store.refresh();
   }
