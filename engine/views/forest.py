@@ -37,5 +37,7 @@ def out_of_bag_figure(result: Result) -> go.Figure:
     measure = "ROC AUC" if result.dataset.task == "classification" else "R²"
     figure = new_figure("Trees", f"Out-of-bag {measure}", height=340, hovermode="x")
     hover = "%{y:.3f}<extra></extra>"
-    figure.add_scatter(x=curve.trees, y=curve.scores, mode="lines+markers", line_color=result.colour, hovertemplate=hover)
+    figure.add_scatter(
+        x=curve.trees, y=curve.scores, mode="lines+markers", line_color=result.colour, hovertemplate=hover
+    )
     return figure.update_xaxes(type="log", tickvals=round_counts(curve.trees[-1]), tickformat=",d")

@@ -18,8 +18,8 @@ from .tree_census import Census
 _PRINTED_SPLITS = 13
 _MEASURES = {
     "roc_auc": "ROC AUC (higher is better)",
-    "squared_error": "Root mean squared error (lower is better)",
-    "misclassification": "Share misclassified (lower is better)",
+    "squared_error": "Typical error (RMSE)",
+    "misclassification": "Share misclassified",
 }
 
 
@@ -63,7 +63,7 @@ def report_figures(result: Result, dataset: Dataset, threshold: float | None) ->
 
 def outline_figure(census: Census) -> go.Figure:
     """The tree as an indented list with a bar for each node, which stays readable at any width of paper."""
-    splits = set(census.main_splits(0, _PRINTED_SPLITS, deepest=7))
+    splits = set(census.main_splits(0, _PRINTED_SPLITS))
     lines = list(_outline(census, splits, 0, 0))
     dataset, place = census.result.dataset, {node: line for line, (node, _) in enumerate(lines)}
     title = f"Share with {dataset.positive_name}" if census.is_classification else f"Mean {dataset.question.target}"
@@ -80,7 +80,7 @@ def outline_figure(census: Census) -> go.Figure:
         y += [place[int(census.tree.parent[node])] + 0.4, place[node], place[node], None]
     on_left = {"xaxis": "x2", "showlegend": False, "cliponaxis": False}
     figure.add_scatter(x=x, y=y, mode="lines", line={"color": GUIDE, "width": 1}, **on_left)
-    labels = [inert(_printed_label(census, node, splits), 64) for node, _ in lines]
+    labels = [inert(_printed_label(census, node, splits), 62 - 2 * depth) for node, depth in lines]
     depths = [depth for _, depth in lines]
     figure.add_scatter(x=depths, y0=0, dy=1, mode="text", text=labels, textposition="middle right", **on_left)
     _add_bars(figure, census, place, splits)
@@ -115,7 +115,9 @@ def _add_bars(figure: go.Figure, census: Census, place: dict[int, int], splits: 
     for (name, colour), nodes in kinds.items():
         text = [f"{census.figure(tally.mean[node])} · {count(int(tally.rows[node]), 'row')}" for node in nodes]
         bars = {"orientation": "h", "width": 0.7, "textposition": "outside", "cliponaxis": False}
-        figure.add_bar(x=tally.mean[nodes], y=[place[n] for n in nodes], name=name, text=text, marker_color=colour, **bars)
+        figure.add_bar(
+            x=tally.mean[nodes], y=[place[n] for n in nodes], name=name, text=text, marker_color=colour, **bars
+        )
     # Room for the figures that stand beyond the bars.
     means = np.nan_to_num(tally.mean[list(place)])
     low, high = min(means.min(), 0), max(means.max(), 0)

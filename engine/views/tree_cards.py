@@ -46,7 +46,7 @@ def _card(census: Census, node: int, has_children: bool, heat: float) -> dict[st
         "label": census.branch(node),
         "rule": "\nand ".join(census.rule(node, 12)),
         "rows": count(rows, "row"),
-        "figure": census.figure(census.training.mean[node]) if rows else "",
+        "figure": census.figure(census.training.mean[node]),
         "heat": round(float(heat), 3),
         "leaves": leaves,
         "flagged": flagged,

@@ -64,7 +64,9 @@ class Census:
         return self.tree.totals(leaves, np.ones(len(leaves)), self.flagged[leaves].astype(float)).astype(int)
 
     def figure(self, value: float) -> str:
-        """A positive rate or a mean."""
+        """A positive rate or a mean; a dash where there are no rows."""
+        if np.isnan(value):
+            return "–"
         return percent(value) if self.is_classification else number(value, 3)
 
     def summary(self, tally: Tally, node: int, part: str) -> str:
@@ -96,19 +98,19 @@ class Census:
         left, mean = int(self.tree.child[node]), np.nan_to_num(self.training.mean[self.tree.child[node] :][:2])
         return [] if left == 0 else [left, left + 1] if mean[0] >= mean[1] else [left + 1, left]
 
-    def main_splits(self, root: int, most: int, deepest: float = np.inf) -> list[int]:
+    def main_splits(self, root: int, most: int) -> list[int]:
         """Up to `most` splits that hang together from `root`, those that separate the target best first."""
         tally, child = self.training, self.tree.child
         found: list[int] = []
-        offers = [(0.0, root, 0)] if child[root] else []
+        offers = [(0.0, root)] if child[root] else []
         while offers and len(found) < most:
-            _, node, depth = heapq.heappop(offers)
+            _, node = heapq.heappop(offers)
             found.append(node)
             for below in range(child[node], child[node] + 2):
-                if child[below] and depth + 1 < deepest:
+                if child[below]:
                     pair = slice(child[below], child[below] + 2)
                     gain = np.nansum(tally.rows[pair] * (tally.mean[pair] - tally.mean[below]) ** 2)
-                    heapq.heappush(offers, (-gain, below, depth + 1))
+                    heapq.heappush(offers, (-gain, below))
         return found
 
     def rows_at(self, node: int, among: Ints) -> Ints:
@@ -121,18 +123,16 @@ class Census:
         return among[inside[self._leaves[among]]]
 
     def leaf_table(self, most: int) -> pd.DataFrame:
-        """The highest-scoring leaves, indexed by node."""
-        leaves = self.tree.leaves[np.argsort(-self.tree.values[self.tree.leaves], kind="stable")][:most]
-        measure = "rate" if self.is_classification else "mean"
-        columns = {
-            "Rule": [" and ".join(self.rule(leaf, 6)) or "All rows" for leaf in leaves],
-            "Training rows": self.training.rows[leaves],
-            f"Training {measure}": self.training.mean[leaves],
-            "Test rows": self.test.rows[leaves],
-            f"Test {measure}": self.test.mean[leaves],
-        }
-        flags = {} if self.threshold is None else {"Flagged": self.flagged[leaves]}
-        return pd.DataFrame({**flags, **columns}, index=leaves)
+        """The highest-scoring leaves as text. Each rule is a list of its conditions."""
+        leaves = self.tree.ranked_leaves[:most]
+        table = pd.DataFrame({"Rule": [self.rule(leaf, 6) for leaf in leaves]})
+        for part, tally in (("Training", self.training), ("Test", self.test)):
+            table[f"{part}\xa0rows"] = [f"{rows:,}" for rows in tally.rows[leaves]]
+            measure = "rate" if self.is_classification else "mean"
+            table[f"{part}\xa0{measure}"] = list(map(self.figure, tally.mean[leaves]))
+        if self.threshold is not None:
+            table["Flagged"] = np.where(self.flagged[leaves], "yes", "no")
+        return table
 
     @property
     def _schema(self) -> Schema:

@@ -24,7 +24,9 @@ def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
 
 
 def _importance(result: Result) -> None:
-    st.subheader("What the trees split on", help="Impurity importance: each column's share of the gain from all splits.")
+    st.subheader(
+        "What the trees split on", help="Impurity importance: each column's share of the gain from all splits."
+    )
     charts.show(importance_figure(result), "Each column's share of the gain from all splits")
     st.caption(
         "Measured on training rows, which favours columns with many different values. "
@@ -46,7 +48,9 @@ def _out_of_bag(result: Result) -> None:
 def _one_tree(analysis: Analysis, result: Result) -> None:
     trees = forest_model(result).trees_
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        position = st.number_input(f"Tree, of {len(trees):,}", 1, len(trees), key=f"forest-tree-{result.key}", width=150)
+        position = st.number_input(
+            f"Tree, of {len(trees):,}", 1, len(trees), key=f"forest-tree-{result.key}", width=150
+        )
         tree = trees.tree(position - 1)
         st.markdown(
             f"This tree has **{len(tree.leaves):,} leaves** and is rough on its own: only the average of all is used. "

@@ -12,7 +12,7 @@ from pages.common import charts
 from pages.common.text import plain
 from pages.panels import tree_picture
 
-MOST_RULES = 300
+MOST_RULES = 50
 
 
 def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
@@ -24,7 +24,7 @@ def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
             tree_picture.show(analysis, census, result.key)
     if rules.open:
         with rules:
-            _rules(analysis, census)
+            _rules(census)
     if size.open:
         with size:
             _size(analysis, result, threshold)
@@ -36,18 +36,16 @@ def _introduction(census: Census) -> str:
         return "This tree is a single leaf: no split was worth keeping. The **Size** tab shows any larger ones."
     words = f"Follow a row from left to right to one of **{leaves:,} leaves**."
     if census.threshold is not None:
-        words += f" The threshold {exact(census.threshold)} flags **{flagged or 'none':} of them**."
+        words += f" The threshold {exact(census.threshold)} flags **{flagged or 'none'} of them**."
     return f"{words} Click a card for its rule and its rows."
 
 
-def _rules(analysis: Analysis, census: Census) -> None:
+def _rules(census: Census) -> None:
     table, dataset = census.leaf_table(MOST_RULES), census.result.dataset
     figure = f"A rate is the share with {dataset.positive_name}. " if census.is_classification else ""
     st.markdown(plain(f"One rule for each leaf, highest score first. {figure}Test rows show which rules hold up."))
-    means = table.columns[[-3, -1]]
-    shown = table.style.format(census.figure, subset=means, na_rep="").format("{:,}", subset=table.columns[[-4, -2]])
-    widths = {name: st.column_config.Column(width="large" if name == "Rule" else 100) for name in table}
-    st.dataframe(shown, hide_index=True, row_height=56, column_config=widths, height=min(40 + 56 * len(table), 620))
+    table["Rule"] = [" **and** ".join(map(plain, rule)) or "All rows" for rule in table["Rule"]]
+    st.table(table, border="horizontal", hide_index=True)
     if len(table) < len(census.tree.leaves):
         st.caption(f"These are the first {len(table):,} of {len(census.tree.leaves):,}. The Share page exports all.")
 
@@ -79,7 +77,9 @@ def _size(analysis: Analysis, result: Result, threshold: float | None) -> None:
             st.rerun()
     with plot:
         figure = pruning_figure(curve, in_use, picked, result.colour)
-        charts.show(figure, "Performance by number of leaves", key=chart, on_select=follow_click, selection_mode="points")
+        charts.show(
+            figure, "Performance by number of leaves", key=chart, on_select=follow_click, selection_mode="points"
+        )
     # Another size would get a threshold of its own, so only the size in use is coloured by this one.
     census = Census(result, model.grown_.pruned(alpha), threshold if leaves == in_use else None)
     tree_picture.show(analysis, census, f"{result.key}-{leaves}")

@@ -55,7 +55,9 @@ def _rows(analysis: Analysis, census: Census, node: int) -> None:
     assert analysis.table is not None
     frame, dataset = analysis.table.frame, census.result.dataset
     parts = {"Training rows": census.result.fitted_rows, "Test rows": dataset.test}
-    part = st.segmented_control("Rows", list(parts), default="Training rows", required=True, label_visibility="collapsed")
+    part = st.segmented_control(
+        "Rows", list(parts), default="Training rows", required=True, label_visibility="collapsed"
+    )
     rows = dataset.rows[census.rows_at(node, parts[part or "Training rows"])]
     shown = frame.iloc[rows[: max(MOST_CELLS // frame.shape[1], 20)]]
     target = dataset.question.target

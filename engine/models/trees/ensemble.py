@@ -10,7 +10,8 @@ from ...progress import Monitor
 from ...storable import storable
 from ...types import Floats, Ints
 from .binning import Binning
-from .grower import Table, Workspace, grow, random_below
+from .draws import Draw, draw_rows
+from .grower import Table, Workspace, grow
 from .nodes import SPARE_WORDS, STACK, check_nodes, find_leaves, leaf_value, pack_leaf, unpack
 from .splits import Limits
 from .structure import Tree
@@ -62,15 +63,6 @@ class Ensemble:
         return self.nodes[start[0] : stop[0]], self.sets[start[1] : stop[1]]
 
 
-class Draw(NamedTuple):
-    """Each tree takes `sizes[s]` rows from `pool[bounds[s] : bounds[s + 1]]`, for each stratum s."""
-
-    pool: Ints
-    bounds: Ints
-    sizes: Ints
-    replace: bool
-
-
 class Batch(NamedTuple):
     """Some trees, with the nodes and words of each in `sizes`, and what they add to the forest's records.
 
@@ -118,7 +110,7 @@ def _grow_batch(
     all_nodes = all_words = 0
     for tree in range(len(seeds)):
         work.random[0] = seeds[tree]
-        _draw_rows(draw, work.random, copies)
+        draw_rows(draw, work.random, copies)
         nodes, words = grow(table, copies, limits, work)
         for node in range(nodes):
             child, column, _ = unpack(work.nodes[node])
@@ -141,22 +133,6 @@ def _grow_batch(
             batch.out_of_bag[0, index] += leaf_value(work.nodes[leaves[row] * left_out]) if left_out else 0.0
             batch.out_of_bag[1, index] += left_out
     return all_nodes, all_words
-
-
-@kernel(_nrt=False)
-def _draw_rows(draw: Draw, random: Ints, copies: Ints) -> None:
-    for row in range(len(copies)):
-        copies[row] = 0
-    for stratum in range(len(draw.sizes)):
-        pool, wanted = draw.pool[draw.bounds[stratum] : draw.bounds[stratum + 1]], draw.sizes[stratum]
-        if draw.replace:
-            for _ in range(wanted):
-                copies[pool[np.uint64(random_below(random, len(pool)))]] += 1
-        else:
-            for index in range(len(pool)):
-                taken = random_below(random, len(pool) - index) < wanted
-                copies[pool[index]] += taken
-                wanted -= taken
 
 
 @kernel()

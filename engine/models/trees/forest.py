@@ -15,7 +15,8 @@ from ..parameters import Choice, Flag, Number, Parameter
 from ..rows import TrainingRows
 from ..schema import Schema
 from .binning import Binning
-from .ensemble import Batch, Draw, Ensemble, grow_batch
+from .draws import Draw
+from .ensemble import Batch, Ensemble, grow_batch
 from .grower import Table, Workspace
 from .nodes import set_words
 from .out_of_bag import OutOfBag
@@ -109,7 +110,10 @@ class _Forest(Model):
         binning, sample = Binning.learn(rows), rows.resampled()
         target, centre, scale = standard_target(rows)
         table, places = Table.of(sample, binning, binning.apply(rows.X), target)
-        draw, limits = self._draw(places, sample.y), self._limits(len(places), rows.X.shape[1])
+        draw, limits = self._draw(places, sample.y, table.weight), self._limits(len(places), rows.X.shape[1])
+        if self.bootstrap:
+            # As in ranger and scikit-learn, weights act through the draw, and must not count a second time.
+            table = table._replace(weight=np.ones(len(table.bins)))
         out_of_bag, stop, mine = OutOfBag(rows, target), np.zeros(1, dtype=np.uint8), threading.local()
 
         def run(seeds: Ints) -> Batch:
@@ -133,12 +137,10 @@ class _Forest(Model):
     def score_encoded(self, X: Floats) -> Floats:
         return self.trees_.score(X, effective_n_jobs(self.n_jobs))
 
-    def _draw(self, places: Ints, y: Floats) -> Draw:
+    def _draw(self, places: Ints, y: Floats, weight: Floats) -> Draw:
         strata = [places[y == 0], places[y == 1]] if self.balanced else [places]
         size = max(self._drawn(len(strata) * min(map(len, strata))) // len(strata), 1)
-        sizes = np.array([size if self.bootstrap else min(size, len(stratum)) for stratum in strata])
-        bounds = np.cumsum([0, *map(len, strata)])
-        return Draw(np.concatenate(strata).astype(np.uint32), bounds, sizes, bool(self.bootstrap))
+        return Draw.of(strata, size, bool(self.bootstrap), weight)
 
     def _drawn(self, rows: int) -> int:
         return amount((1.0 if self.bootstrap else 0.632) if self.max_samples is None else self.max_samples, rows)

@@ -204,8 +204,7 @@ def _partition(source: Floats, target: Floats, bins: Ints, column: int, test: in
     """Left rows fill `target` from its start and right rows from its end, without a branch to mispredict."""
     left = 0
     for index in range(len(source)):
-        record = load(source, index)
-        store(target, left, record)
-        store(target, len(source) - 1 - index + left, record)
-        left += goes_left(np.int64(bins[np.uint32(source[index, ROW]), np.uint64(column)]), test, sets)
+        is_left = goes_left(np.int64(bins[np.uint32(source[index, ROW]), np.uint64(column)]), test, sets)
+        store(target, left + (len(source) - 1 - index) * (1 - is_left), load(source, index))
+        left += is_left
     return left

@@ -7,7 +7,7 @@ import numpy as np
 from ...compiled import kernel
 from ...types import Floats, Ints
 from .binning import BINS
-from .lanes import COUNT, NOTHING, ROW, Lanes, lane_array, load, lowest_bit, plus, store, take_marks
+from .lanes import COUNT, NOTHING, ROW, Lanes, add_to, lane_array, load, lowest_bit, plus, store, take_marks
 
 # Columns counted in one pass over a node's rows. Their histograms fit the first-level cache together.
 AT_ONCE = 4
@@ -39,7 +39,7 @@ def count_columns(records: Floats, bins: Ints, columns: Ints, histograms: Floats
         for slot in range(AT_ONCE):
             if slot <= last:
                 place = slot * BINS + np.int64(cells[chosen[slot]])
-                store(histograms, place, plus(load(histograms, place), record))
+                add_to(histograms, place, record)
                 marks[place] = 1
 
 
@@ -76,7 +76,7 @@ def keep_all(records: Floats, bins: Ints, columns: Ints, scratch: Scratch, kept:
             scratch.marks[place] = 0
             store(kept, to, sums)
             if len(parent):
-                store(parent, to, plus(load(parent, to), (-sums[0], -sums[1], -sums[2], -sums[3])))
+                add_to(parent, to, (-sums[0], -sums[1], -sums[2], -sums[3]))
 
 
 @kernel(_nrt=False)

@@ -49,11 +49,12 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
 
 
 @intrinsic
-def plus(_: Any, first: Any, second: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _as_tuple(builder, builder.fadd(_as_vector(builder, args[0]), _as_vector(builder, args[1])))
+def add_to(_: Any, array: Any, index: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = _address(context, builder, signature, args, _VECTOR)
+        builder.store(builder.fadd(builder.load(address, align=8), _as_vector(builder, args[2])), address, align=8)
 
-    return _TUPLE(_TUPLE, _TUPLE), generate
+    return types.void(array, types.intp, _TUPLE), generate
 
 
 @intrinsic
@@ -75,6 +76,12 @@ def lowest_bit(_: Any, bits: Any) -> Any:
         return builder.cttz(args[0], ir.Constant(ir.IntType(1), 1))
 
     return types.int64(types.int64), generate
+
+
+@kernel(_nrt=False)
+def plus(first: Lanes, second: Lanes) -> Lanes:
+    """For running sums, which stay in registers and are quicker one lane at a time."""
+    return first[WEIGHT] + second[WEIGHT], first[TOTAL] + second[TOTAL], first[COUNT] + second[COUNT], 0.0
 
 
 @kernel(_nrt=False)

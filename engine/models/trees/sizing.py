@@ -36,9 +36,7 @@ class PruningCurve:
         if not any(weights):
             return self
         mean = np.average(losses, axis=0, weights=weights)
-        # Measured from the root's loss, so that a fold which is simply harder does not count as uncertainty.
-        deviations = losses - mean
-        spread = np.average((deviations - deviations[:, :1]) ** 2, axis=0, weights=weights)
+        spread = np.average((losses - mean) ** 2, axis=0, weights=weights)
         return replace(self, held_out=mean, standard_error=np.sqrt(spread / max(np.count_nonzero(weights) - 1, 1)))
 
     def choose(self, rule: str) -> float:

@@ -44,6 +44,11 @@ class Tree:
     def leaves(self) -> Ints:
         return np.flatnonzero(self.child == 0)
 
+    @property
+    def ranked_leaves(self) -> Ints:
+        """The leaves, highest score first."""
+        return self.leaves[np.argsort(-self.values[self.leaves], kind="stable")]
+
     def apply(self, X: Floats) -> Ints:
         """The leaf of each encoded row."""
         return self.apply_binned(self.binning.apply(X))

@@ -45,7 +45,7 @@ _SHARED: tuple[Parameter, ...] = (
     DEPTH,
     replace(
         LEAF,
-        help=f"{LEAF.help} The usual is 10: fewer on tiny tables, and up to 50 on a million rows.",
+        help=f"{LEAF.help} The usual is 10: fewer where rows or positives are few, and 50 on a million rows.",
         named={None: "The usual"},
         typical=10,
     ),
@@ -151,9 +151,7 @@ class _Tree(Model):
 
     def rules(self) -> list[Rule]:
         """One rule for each leaf, highest score first. Every row meets exactly one."""
-        tree = self.tree_
-        leaves = tree.leaves[np.argsort(-tree.values[tree.leaves], kind="stable")]
-        return [Rule(tree.conditions(leaf), float(tree.values[leaf])) for leaf in leaves]
+        return [Rule(self.tree_.conditions(leaf), float(self.tree_.values[leaf])) for leaf in self.tree_.ranked_leaves]
 
     def _grow(self, job: _Job, fold: Fold | None) -> tuple[PrunableTree, Sample, Ints]:
         """A fold's tree, with the held-out rows and their leaves. Without a fold, all rows are grown on and given."""
@@ -178,7 +176,7 @@ class _Tree(Model):
 
     def _limits(self, rows: TrainingRows, criterion: int, unit: float) -> Limits:
         size = len(rows.y)
-        leaf = _suitable_leaf(size) if self.min_samples_leaf is None else amount(self.min_samples_leaf, size)
+        leaf = _suitable_leaf(rows) if self.min_samples_leaf is None else amount(self.min_samples_leaf, size)
         return Limits(
             criterion,
             rows.X.shape[1],
@@ -190,9 +188,11 @@ class _Tree(Model):
         )
 
 
-def _suitable_leaf(rows: int) -> int:
-    """Ten rows; fewer where a table is tiny, and more where it is so large that ten would only cost time."""
-    return max(min(rows // 15, 10), math.isqrt(rows) // 20, 1)
+def _suitable_leaf(rows: TrainingRows) -> int:
+    """Ten rows, and more on a table so large that ten would only cost time, but never too many for the rare class."""
+    size = len(rows.y)
+    rare = int(min(rows.y.sum(), size - rows.y.sum())) if rows.is_classification else size
+    return max(min(max(10, math.isqrt(size) // 20), size // 15, rare // 2), 1)
 
 
 @storable

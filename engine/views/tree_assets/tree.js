@@ -1,7 +1,7 @@
 // Draws a tree from left to right as cards. Folding and zooming stay in the browser; a click on a card goes to Python.
 
-const CARD = { width: 188, height: 60 };
-const STEP = { x: 232, y: 68 };
+const CARD = { width: 198, height: 64 };
+const STEP = { x: 234, y: 72 };
 const MARGIN = { left: 4, right: 84, y: 6 };
 const READABLE_ZOOM = 0.8;
 const SVG = "http://www.w3.org/2000/svg";
@@ -128,7 +128,7 @@ class Picture {
     button.dataset.node = card.id;
     button.ariaExpanded = isOpen;
     button.ariaLabel = `${isOpen ? "Fold" : "Unfold"} the ${leaves} under ${card.label}`;
-    button.style.cssText = `left:${at.x + CARD.width + (isOpen ? 12 : 4)}px;top:${at.y + CARD.height / 2}px`;
+    button.style.cssText = `left:${at.x + CARD.width + (isOpen ? 8 : 4)}px;top:${at.y + CARD.height / 2}px`;
     button.onclick = () => (card.children.length ? this.toggle(card.id) : this.pick(card.id));
     return button;
   }
