@@ -28,6 +28,23 @@ COMPILER_OPTIONS = {"xla_cpu_multi_thread_eigen": False, "xla_cpu_use_fusion_emi
 Loop = Callable[[State, Steering, Batches], tuple[State, Any]]
 
 _compiling = Lock()
+_clear_session = keras.backend.clear_session
+
+
+def _clear_session_when_idle(free_memory: bool = False) -> None:
+    """Streamlit clears Keras' state after every run of a page, and that wipes the state of all threads.
+
+    In the middle of a compilation it would leave a loop that silently learns nothing. The full garbage collection
+    that comes with it would also slow every page.
+    """
+    if _compiling.acquire(blocking=False):
+        try:
+            _clear_session(free_memory)
+        finally:
+            _compiling.release()
+
+
+keras.backend.clear_session = _clear_session_when_idle
 
 
 def keras_model(shape: Shape) -> keras.Model:
