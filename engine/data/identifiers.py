@@ -11,12 +11,14 @@ from .spelling import means_missing, words
 from .table import Table
 
 _ID_WORDS = frozenset({"id", "uuid", "guid", "identifier", "key"})
-_NUMBER_WORDS = frozenset({"no", "nr", "num", "number", "ref", "reference", "#", "index", "idx"})
+_NUMBER_WORDS = frozenset({"no", "nr", "nbr", "num", "number", "ref", "reference", "#", "index", "idx"})
+_SUFFIX = r"(id|uuid|guid|key|no|nr|nbr|num|number|nummer|ref|code|name|hash|email|#)"
+# The first words name someone on their own. The others may be a kind or a count, unless a suffix follows.
 _ENTITY = re.compile(
-    r"(customer|cust|client|cliente|kunden?|patient(en)?|paciente|pat|subject|subj|usubj|participant|respondent"
-    r"|user|member|person|account|acct|card|cardholder|household|family|employee|student|borrower|policy"
-    r"|policyholder|subscriber|donor|visitor|device|driver|player|cc)"
-    r"(id|uuid|guid|key|no|nr|nbr|num|number|nummer|ref|code|name|hash|email|#)?|mrn|pid|uid|ssn|email|iban"
+    r"(customer|client|cliente|kunden?|patient(en)?|paciente|subject|participant|respondent|user|member|person"
+    rf"|account|cardholder|employee|student|borrower|policyholder|subscriber|donor){_SUFFIX}?"
+    rf"|(cust|pat|u?subj|acct|card|cc|household|family|policy|visitor|device|driver|player){_SUFFIX}"
+    r"|mrn|pid|uid|ssn|email|iban"
 )
 _LEAST_GROUPS = 10
 _LEAST_IDS = 20
@@ -68,21 +70,37 @@ def _role(table: Table, name: str, others: list[str]) -> Role | None:
         return None
     parts = words(name) or [""]
     person, named_id = _names_a_person(name), parts[-1] in _ID_WORDS or parts[0] == "id"
-    if column.kind == "number" and not (person or named_id or parts[-1] in _NUMBER_WORDS):
-        return _counter_role(values.dropna().to_numpy() if column.missing else values.to_numpy())
+    is_number = column.kind == "number"
+    if is_number and not (person or named_id):
+        numbers = values.dropna().to_numpy() if column.missing else values.to_numpy()
+        if parts[-1] not in _NUMBER_WORDS or not _are_long_and_even(numbers):
+            return _counter_role(numbers)
 
     distinct = len(values.cat.categories) if column.kind == "category" else values.nunique()
+    small_groups = filled <= _SMALL_GROUP * distinct
     if distinct == filled and distinct >= _LEAST_GROUPS:
-        return Role.ROW if person or named_id or column.kind == "number" else None
-    if person and distinct >= _LEAST_GROUPS:
+        return Role.ROW if person or named_id or is_number else None
+    if person and distinct >= _LEAST_GROUPS and (named_id or distinct >= 100 or _could_be_people(values, small_groups)):
         return Role.ENTITY
     if distinct < _LEAST_IDS:
         return None
-    if filled <= _SMALL_GROUP * distinct:
-        if named_id or (column.kind == "number" and filled < 2 * distinct) or _rows_resemble(table, name, others):
-            return Role.ENTITY
-        return Role.POSSIBLE_GROUP if column.kind == "category" and distinct >= 50 else None
-    return Role.POSSIBLE_GROUP if named_id else None
+    if not small_groups:
+        return Role.POSSIBLE_GROUP if named_id or person else None
+    if named_id or (is_number and filled < 2 * distinct) or _rows_resemble(table, name, others):
+        return Role.ENTITY
+    return Role.POSSIBLE_GROUP if column.kind == "category" and distinct >= 50 else None
+
+
+def _are_long_and_even(numbers: Floats) -> bool:
+    """Whether most have the same number of digits, five or more, as claim numbers do and counts do not."""
+    widths = np.bincount(np.log10(np.maximum(numbers[:_SAMPLE_ROWS], 1)).astype(int))
+    return bool(widths.argmax() >= 4 and widths.max() > 0.7 * widths.sum())
+
+
+def _could_be_people(values: pd.Series, small_groups: bool) -> bool:
+    """Tells a few dozen subjects of a study from school subjects, and from counts of the word 'subject'."""
+    shares = values.value_counts(normalize=True)
+    return bool(shares.iloc[0] < 0.3) and (small_groups or any(map(str.isdigit, str(shares.index[0]))))
 
 
 def _names_a_person(name: str) -> bool:

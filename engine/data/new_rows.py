@@ -10,10 +10,9 @@ import pyarrow as pa
 from ..errors import InputError
 from ..wording import count
 from .reading import assemble, numbers
-from .reading.cells import Cells, as_text
+from .reading.cells import Cells, Needs, as_text
 from .reading.columns import Converted, convert_labels, look_at, parse_values, stray_notes
 from .reading.conventions import commonest
-from .reading.delimited import WESTERN
 from .reading.formats import open_cells
 from .reading.labels import Labels
 from .source import Source
@@ -48,7 +47,7 @@ def read_cells(source: Source, table: Table | None = None) -> pd.DataFrame:
 def _open(source: Source, table: Table | None) -> Cells:
     """Text that is not Unicode is taken to be in the same encoding as the training file."""
     encoding = table.reading.encoding if table else None
-    return open_cells(source, WESTERN if encoding is None or encoding.startswith("utf") else encoding)
+    return open_cells(source, Needs(True) if encoding is None or encoding.startswith("utf") else Needs(True, encoding))
 
 
 def _respelled(

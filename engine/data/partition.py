@@ -86,7 +86,7 @@ def _shortage(outcome: Outcome, train: Floats, test: Floats) -> str:
     for label, name in ((1, outcome.positive_name), (0, outcome.negative_name)):
         if not (test == label).any():
             return f"no test row with {name}"
-        if (rows := np.count_nonzero(train == label)) < _LEAST_TO_TRAIN:
+        if (rows := int(np.count_nonzero(train == label))) < _LEAST_TO_TRAIN:
             return f"only {count(rows, 'training row')} with {name}, where at least {_LEAST_TO_TRAIN} are needed"
     return ""
 

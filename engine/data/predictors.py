@@ -26,12 +26,12 @@ def _why_unusable(table: Table, name: str, role: Role | None) -> str | None:
     if column.kind == "text" and role is None and are_sentences(pa.array(values.dropna().iloc[:1000])):
         return "It is free text, which these models cannot read."
     if role is Role.ENTITY:
-        return "It is an identifier shared by several rows; a model would only learn it by heart."
+        return "It is a repeating identifier, which a model would learn by heart."
     if role is Role.ROW:
         return "It is a row identifier, which says nothing about new rows."
     if column.kind == "text":
         return "It is an identifier or free text, which differs from row to row."
-    if not column.missing and values.iloc[:100].nunique() == 1 and values.nunique() == 1:
+    if not column.missing and values.iat[0] == values.iat[-1] and values.nunique() == 1:
         return "It has the same value in every row."
     return None
 

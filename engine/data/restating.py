@@ -28,6 +28,8 @@ def find_giveaways(
     found = Giveaways([], [])
     strata = [np.arange(len(rows))] if positive is None else [np.flatnonzero(positive), np.flatnonzero(~positive)]
     screened = np.concatenate([stratum[:: max(len(stratum) // _SCREENED_PER_CLASS, 1)] for stratum in strata])
+    if amount is not None and len(np.unique(amount[screened])) <= 2:
+        amount = None
     rare = min(map(len, strata))
     # With few rows and many columns, some column matches the classes by luck.
     evidence = _log_choose(len(rows), rare) - math.log(100 * max(len(columns), 1))
@@ -71,8 +73,10 @@ def _errors(values: np.ndarray, positive: Bools, is_category: bool, evidence: fl
 
 
 def _separates(values: Floats, positive: Bools) -> bool:
-    ones, others = pd.Series(values[positive]), pd.Series(values[~positive])
-    return bool(ones.min() > others.max() or ones.max() < others.min())
+    (low, high), (other_low, other_high) = (
+        (np.fmin.reduce(side), np.fmax.reduce(side)) for side in (values[positive], values[~positive])
+    )
+    return bool(low > other_high or high < other_low)
 
 
 def _rises_with(values: Floats, amount: Floats) -> bool:

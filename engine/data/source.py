@@ -20,6 +20,7 @@ class ReadOptions:
 
     `sheet` names a workbook's sheet, or one file in a zip archive. `header_row` counts from 1, and 0 says
     that the columns have no names. `decimal` is '.' or ','. `kinds` pairs column names with their kinds.
+    `keep_rows` keeps rows below the names that look like units, totals or notes.
     """
 
     encoding: str | None = None
@@ -29,6 +30,7 @@ class ReadOptions:
     header_row: int | None = None
     date_order: DateOrder | None = None
     kinds: tuple[tuple[str, Kind], ...] = ()
+    keep_rows: bool = False
 
     def __post_init__(self) -> None:
         _check("The decimal mark", self.decimal, (".", ","))

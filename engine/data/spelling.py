@@ -38,6 +38,8 @@ def loose_key(text: str) -> str:
 
 def means_missing(text: str) -> bool:
     """Whether the text stands for 'no value' where a number or a date is expected."""
+    if text[-1:].isdigit():
+        return False
     return (folded := key(text)) in MISSING_MARKERS or folded in SPREADSHEET_ERRORS
 
 

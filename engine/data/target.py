@@ -59,8 +59,8 @@ def suggest_target(table: Table) -> str:
         values = table.frame[column.name]
         if column.kind in ("date", "text") or column.missing == len(values):
             return -10
-        shares = values.iloc[:: max(len(values) // 5000, 1)].value_counts(normalize=True)
-        shares = shares[shares > 0]
+        codes = pd.factorize(values.array[:: max(len(values) // 5000, 1)])[0]
+        shares = np.bincount(codes[codes >= 0]) / len(codes)
         parts = words(column.name)
         named = parts == ["y"] or not _TARGET_WORDS.isdisjoint(parts)
         event = any(stem in part for part in parts for stem in _EVENT_STEMS)

@@ -90,7 +90,10 @@ def _describe(column: Column, values: pd.Series, drawn: pd.Series) -> tuple[str,
     if column.kind == "category":
         counts, levels = drawn.value_counts(), len(values.cat.categories)
         names = ", ".join(shorten(level, 18) for level in counts.index[:3])
-        return names if levels <= 3 else f"{levels:,} values: {names}, …", counts.iloc[:_SPARK_BARS].tolist()
+        return names if levels <= 3 else f"{levels:,} values: {names}, …", [
+            *counts.iloc[:_SPARK_BARS],
+            *[0] * (_SPARK_BARS - len(counts)),
+        ]
     low, high = values.min(), values.max()
     if column.kind == "date":
         words, drawn = f"{low:%Y-%m-%d} to {high:%Y-%m-%d}", drawn.astype("int64")

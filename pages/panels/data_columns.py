@@ -8,7 +8,6 @@ import streamlit as st
 from engine.analysis.state import Analysis
 from engine.data.source import Kind
 from engine.views.data import column_overview
-from engine.views.theme import NEGATIVE
 from engine.wording import count, listing
 from pages.common import session
 
@@ -17,6 +16,7 @@ from .data_choices import ask, asked, reread
 _PREVIEW_ROWS = 200
 _PREVIEW_COLUMNS = 200
 _ROWS_IN_VIEW = 20
+_SPREAD = "#9dbbd6"
 
 
 def show(analysis: Analysis) -> None:
@@ -55,14 +55,19 @@ def show(analysis: Analysis) -> None:
         column_order=["use", "name", "kind", "missing", "spread", "values", "remark"],
         column_config={
             "use": st.column_config.CheckboxColumn("Use", width=50),
-            "name": st.column_config.TextColumn("Column"),
-            "kind": st.column_config.SelectboxColumn("Kind", options=get_args(Kind), required=True, width=100),
-            "missing": st.column_config.NumberColumn("Missing", format="localized", width=80),
-            "spread": st.column_config.BarChartColumn("Spread", y_min=0, color=NEGATIVE, width=110),
-            "values": st.column_config.TextColumn("Values"),
-            "remark": st.column_config.TextColumn("Note"),
+            "name": st.column_config.TextColumn("Column", width=_width(shown["name"], 280)),
+            "kind": st.column_config.SelectboxColumn("Kind", options=get_args(Kind), required=True, width=85),
+            "missing": st.column_config.NumberColumn("Missing", format="localized", width=65),
+            "spread": st.column_config.BarChartColumn("Spread", y_min=0, color=_SPREAD, width=90),
+            "values": st.column_config.TextColumn("Values", width=_width(shown["values"], 280)),
+            "remark": st.column_config.TextColumn("Note", width=_width(shown["remark"], 480)),
         },
     )
+
+
+def _width(texts: pd.Series, most: int) -> int:
+    """Pixels for the longest text, since the grid would rather give all its columns equal room."""
+    return int(min(max(6.2 * texts.str.len().max() + 16, 70), most))
 
 
 def _apply(analysis: Analysis, shown: pd.DataFrame, fixed: set[str], edits: dict[int, dict[str, Any]]) -> None:
@@ -87,12 +92,9 @@ def preview(analysis: Analysis) -> None:
     table = analysis.table
     assert table is not None
     rows = table.frame.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS]
-    formats: dict[int | str, Any] = {}
-    for position, (column, (_, values)) in enumerate(zip(table.columns, rows.items(), strict=False), 1):
-        if column.kind == "category":
-            rows = rows.assign(**{column.name: values.astype("str")})
-        elif column.kind == "date" and "hour" not in column.calendar:
-            formats[position] = st.column_config.DateColumn()
+    rows = rows.astype(dict.fromkeys(rows.select_dtypes("category").columns, "str"))
+    days = [column.name for column in table.columns if column.kind == "date" and "hour" not in column.calendar]
+    formats = {name: st.column_config.DateColumn() for name in days}
     part = f"The first {len(rows):,} rows" if len(rows) < len(table.frame) else "All rows"
     if len(table.columns) > _PREVIEW_COLUMNS:
         part += f" of the first {_PREVIEW_COLUMNS} columns"

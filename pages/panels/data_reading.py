@@ -9,9 +9,9 @@ import streamlit as st
 from engine.analysis.state import Analysis
 from engine.data.source import ReadOptions
 from pages.common import session
+from pages.common.text import sentence
 
 from .data_choices import bound, reread
-from .data_messages import sentence
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -65,6 +65,9 @@ def show(analysis: Analysis) -> None:
             _select("read", option, label, names, table.reading, change, help=help_text)
         if source.options != ReadOptions():
             st.button("Guess everything again", on_click=partial(change, **vars(ReadOptions())))
+    if table.format != "parquet":
+        keep = bound(analysis, "keep-rows", source.options.keep_rows, lambda keep: change(keep_rows=keep))
+        st.checkbox("Keep rows that look like units, totals or notes", **keep)
     st.caption("A column's kind can be changed under Columns.")
 
 

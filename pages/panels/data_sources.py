@@ -8,10 +8,9 @@ from engine.data.samples import SAMPLES, SampleTable
 from engine.data.source import Source
 from engine.errors import InputError
 from pages.common import session
-from pages.common.text import plain
+from pages.common.text import plain, sentence
 
 from . import data_reading
-from .data_messages import sentence
 
 _REFUSED = "data-refused-upload"
 _ICONS = {
@@ -46,8 +45,9 @@ def welcome() -> None:
 def _card(sample: SampleTable) -> None:
     with st.container(height="stretch", vertical_alignment="distribute"):
         st.markdown(f":primary[:material/{_ICONS[sample.key]}:] **{sample.title}**  \n{sample.description}")
+        label = f"Explore the {sample.unit}" if sample.question.positive else f"Explore {sample.title.lower()}"
         is_first = sample.key == next(iter(SAMPLES))
-        if st.button("Explore", f"sample-{sample.key}", type="primary" if is_first else "secondary", width="stretch"):
+        if st.button(label, f"sample-{sample.key}", type="primary" if is_first else "secondary", width="stretch"):
             _open(sample)
 
 

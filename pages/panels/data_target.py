@@ -9,10 +9,9 @@ from engine.data.target import class_counts, has_classes, suggest_cut, unknown_l
 from engine.views.data import amount_figure, balance_sentence, class_figure
 from engine.wording import listing
 from pages.common import charts, session
-from pages.common.text import plain
+from pages.common.text import plain, sentence
 
 from .data_choices import ask, asked, bound
-from .data_messages import sentence
 
 _MOST_VALUES_OFFERED = 500
 _UNDECIDED = {"task": None, "positive": (), "above": None, "below": None}

@@ -7,10 +7,12 @@ import json
 
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.data.building import build_dataset, suggest_question
+from engine.data.reading import delimited, scanning
 from engine.data.table import summary
 from engine.errors import InputError
 from engine.views.data import column_overview
@@ -118,3 +120,49 @@ def test_any_bytes_give_a_table_or_a_refusal(data):
     except InputError as error:
         refusal = str(error)
     assert refusal is None or (refusal.endswith((".", "?")) and len(refusal.splitlines()) == 1)
+
+
+CELLS = ["", "NA", "0", "-0", "7", "-12.50", "1e3", "2.5E-7", "1e-30", "0.1234567890123456789", "007", "1.", ".5", "-"]
+CELLS += ["1e", "NAN", "N", "x", '"1.5"', '"a,b"', '"a""b"', '"a\nb"', '"open', "12345678901234567", " 3", "é", "1,2"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=120)
+@given(
+    seed=st.integers(0, 1000),
+    odd=st.lists(st.tuples(st.integers(0, 59), st.integers(0, 3), st.sampled_from(CELLS)), max_size=3),
+    line_end=st.sampled_from(["\n", "\r\n"]),
+)
+def test_the_one_pass_reader_of_large_files_agrees_with_the_general_one(seed, odd, line_end):
+    random = np.random.default_rng(seed)
+    rows = [
+        [f"{random.normal() * 10.0 ** random.integers(-6, 9):.{random.integers(1, 12)}g}", str(at % 9), "0.25", "ok"]
+        for at in range(60)
+    ]
+    for row, column, cell in odd:
+        rows[row][column] = cell
+    text = line_end.join(map(",".join, [list("abcd"), *rows])) + line_end * (seed % 2)
+
+    def outcome():
+        try:
+            table = read(text)
+        except InputError as error:
+            return str(error)
+        return table.fingerprint, table.notes
+
+    general = outcome()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(delimited, "_WORTH_SCANNING", 0)
+        patch.setattr(scanning, "_TRIAL", 50)
+        patch.setattr(scanning, "_BLOCK", 300)
+        assert outcome() == general
+
+
+def test_the_one_pass_reader_takes_a_regular_file_and_rounds_as_python_does():
+    random = np.random.default_rng(0)
+    values = random.normal(size=50_000) * 10.0 ** random.integers(-40, 12, 50_000)
+    written = [f"{value:.{digits}g}" for value, digits in zip(values, random.integers(1, 19, 50_000), strict=True)]
+    data = "".join(f'{cell},NA,"a,b"\r\n' for cell in written).encode()
+    numbers, missing, text = scanning.scan(data, 0, len(data), ",", 3)
+    assert numbers.to_pylist() == list(map(float, written))
+    assert np.isnan(missing.to_numpy()).all()
+    assert set(text.to_pylist()) == {"a,b"}

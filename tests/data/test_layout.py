@@ -95,6 +95,11 @@ def test_the_header_row_and_separator_can_be_named():
     assert_same(read(TEXT.replace(",", "!"), separator="!"), CLAIMS)
 
 
+@pytest.mark.parametrize("kind", ["units below", "bare totals", "padded footnote"])
+def test_skipped_rows_can_be_kept(kind):
+    assert len(read(SAME_TABLE[kind], keep_rows=True).frame) == 301
+
+
 def test_blank_and_repeated_names_become_distinct():
     table = read(lines(", a ,a,a (2)", *ROWS))
     assert_same(table, CLAIMS.set_axis(["column 1", "a", "a (3)", "a (2)"], axis=1))

@@ -10,7 +10,7 @@ import pyarrow as pa
 from ..source import Source
 from ..spelling import require
 from ..table import Table
-from .cells import Cells
+from .cells import Cells, Needs
 from .columns import Converted, convert, look_at
 from .conventions import commonest, settle
 from .formats import open_cells
@@ -19,13 +19,14 @@ _MOST_COLUMN_NOTES = 20
 
 
 def read_table(source: Source) -> Table:
-    cells, options = open_cells(source), source.options
+    options = source.options
+    cells = open_cells(source, Needs(text=bool(options.kinds or options.decimal)))
     kinds = {require(name, cells.names): kind for name, kind in options.kinds}
     wanted = [kinds.get(name) for name in cells.names]
     # Arrow's kernels release the GIL, so columns convert side by side.
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         looks = list(pool.map(look_at, cells.names, cells.columns, wanted))
-        columns, doubts = settle(cells.names, looks, options, cells.reading.separator)
+        columns, doubts = settle(cells.names, looks, options, cells.reading)
         converted = list(pool.map(convert, columns, cells.columns, map(bool, wanted)))
     table = assemble(source, cells, converted)
     reading = replace(
@@ -33,6 +34,7 @@ def read_table(source: Source) -> Table:
         decimal=options.decimal or commonest(column.decimal for column in table.columns),
         date_order=options.date_order or commonest(column.date_order for column in table.columns),
         kinds=tuple(kinds.items()),
+        keep_rows=options.keep_rows,
     )
     return replace(table, reading=reading, doubts=doubts, notes=(*doubts.values(), *table.notes))
 

@@ -13,8 +13,16 @@ SAMPLE_SIZE = 1000
 
 
 @dataclass(frozen=True)
+class Needs:
+    """`text` keeps numbers as they were typed. `legacy_encoding` is expected of text that is not Unicode."""
+
+    text: bool = False
+    legacy_encoding: str = "cp1252"
+
+
+@dataclass(frozen=True)
 class Cells:
-    """A column holds text, with null for an empty cell, unless the format itself stores numbers or dates."""
+    """A column holds text, with null for an empty cell, unless its numbers or dates are already known."""
 
     names: Sequence[str]
     columns: Sequence[pa.ChunkedArray]

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ...errors import InputError
 from ...wording import count
@@ -15,7 +14,7 @@ from ..source import DateOrder, Kind
 from ..spelling import quoted
 from ..table import Column
 from . import dates, labels, numbers
-from .cells import as_text, sample
+from .cells import as_text, is_text, sample
 from .numbers import Parsed
 
 
@@ -41,11 +40,7 @@ def look_at(name: str, cells: pa.ChunkedArray, wanted: Kind | None) -> Look:
     if pa.types.is_timestamp(cells.type):
         return Look(wanted or "date")
     drawn = sample(cells)
-    if (
-        wanted is None
-        and len(drawn)
-        and not pc.any(pc.match_substring_regex(as_text(drawn), "[0-9\uff10-\uff19]")).as_py()
-    ):
+    if wanted is None and is_text(cells) and len(drawn) and not numbers.matches(drawn, "[0-9\uff10-\uff19]"):
         return Look(None)
     look = Look("number", *numbers.spelling_of(drawn))
     if wanted == "number":
@@ -61,15 +56,14 @@ def look_at(name: str, cells: pa.ChunkedArray, wanted: Kind | None) -> Look:
 
 
 def _orders_to_try(drawn: pa.Array) -> tuple[DateOrder, ...]:
-    has_digits = pc.any(pc.match_substring_regex(drawn, r"\d.*\d.*\d.*\d")).as_py()
-    return ("dmy", "mdy", "ymd") if has_digits else ()
+    return ("dmy", "mdy", "ymd") if is_text(drawn) and numbers.matches(drawn, r"[-/. ]\d|\d[A-Za-z]{3}\d") else ()
 
 
 def _mostly_read(parsed: Parsed, leniently: bool = False) -> bool:
     """Whether the strays are few enough, or so alike beside many distinct values, to stand for missing cells."""
-    present = parsed.values[~np.isnan(parsed.values)] if parsed.stray_count else parsed.values
     if not parsed.stray_count:
-        return not len(present) or not np.isnan(present[:1000]).all() or not np.isnan(present).all()
+        return True
+    present = parsed.values[~np.isnan(parsed.values)]
     share = parsed.stray_count / (parsed.stray_count + len(present))
     distinct = len(np.unique(present[:: max(len(present) // 10_000, 1)]))
     if distinct > 10 and share <= (0.5 if len(parsed.strays) <= 5 else 0.1 if leniently else 0.05):
@@ -113,7 +107,8 @@ def stray_notes(column: Column, parsed: Parsed) -> tuple[str, ...]:
 
 def convert_labels(name: str, cells: pa.ChunkedArray, kind: Kind | None) -> Converted:
     cells = as_text(cells)
-    if kind == "text" or ((found := labels.Labels(cells)).are_free_text() and kind is None):
+    is_unique = kind is None and labels.hardly_repeat(cells)
+    if kind == "text" or is_unique or ((found := labels.Labels(cells)).are_free_text() and kind is None):
         text = labels.free_text(cells)
         return Converted(Column(name, "text", int(text.isna().sum())), text)
     values, merged = found.categories()

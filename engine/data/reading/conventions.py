@@ -13,13 +13,14 @@ Choice = TypeVar("Choice")
 
 
 def settle(
-    names: Sequence[str], looks: Sequence[Look], options: ReadOptions, separator: str | None
+    names: Sequence[str], looks: Sequence[Look], options: ReadOptions, found: ReadOptions
 ) -> tuple[list[Column], dict[str, str]]:
     """The columns' spellings, and a sentence for each option that had to be guessed.
 
     A column that shows its own spelling keeps it. The rest follow the user, or else the other columns.
     """
-    decimal = options.decimal or commonest(look.decimal for look in looks)
+    separator = found.separator
+    decimal = options.decimal or found.decimal or commonest(look.decimal for look in looks)
     order = options.date_order or commonest(look.order.evident for look in looks)
     doubts: dict[str, str] = {}
     unsure = [(name, look.ambiguity) for name, look in zip(names, looks, strict=True) if look.ambiguity]

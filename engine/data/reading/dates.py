@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from ..source import DateOrder
 from ..spelling import words
-from .cells import as_text, is_text
+from .cells import as_text, is_text, sample
 from .numbers import Arrow, Parsed, normalised
 
 _MONTH_NAMES = (
@@ -117,10 +117,10 @@ def _microseconds(seconds: np.ndarray) -> np.ndarray:
 
 def order_of(cells: pa.ChunkedArray) -> Order:
     """Every distinct cell counts, since one date such as 31/01/2024 settles the order for all."""
-    if not is_text(cells) or _iso(cells) is not None:
+    if not is_text(cells) or _iso(sample(cells)) is not None:
         return Order()
-    distinct = pc.unique(pc.utf8_slice_codeunits(cells.drop_null(), 0, 11 if len(cells) > 50_000 else 99))
-    distinct = pc.replace_substring_regex(distinct, r"^(\d+\D\d+\D\d+)[ T].*", r"\1")
+    distinct = pc.unique(pc.utf8_slice_codeunits(pc.ascii_ltrim_whitespace(cells.drop_null()), 0, len("31. 01. 2024")))
+    distinct = pc.extract_regex(distinct, r"^(?P<date>\d+\D ?\d+\D ?\d+)").drop_null().field(0)
     fields = _Fields(distinct)
     orders: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
     days = {order: fields.days(order) for order in orders}
@@ -175,10 +175,10 @@ def from_numbers(numbers: np.ndarray) -> np.ndarray:
 def are_dates(name: str, numbers: np.ndarray) -> bool:
     """Whether numbers are dates: by the column's name and their range, or by all reading like 20240131."""
     present = numbers[~np.isnan(numbers)]
-    if not len(present) or np.isnat(from_numbers(present)).any():
+    if not len(present):
         return False
     low, high = present.min(), present.max()
     named = not _DATE_WORDS.isdisjoint(words(name))
     if low >= 19000101 and high <= 21001231:
-        return named or len(np.unique(present // 100)) > 3
+        return not np.isnat(from_numbers(present)).any() and (named or len(np.unique(present // 100)) > 3)
     return named and any(low >= first and high < last for first, last in ((1e4, 6e4), (6e8, 3e9), (6e11, 3e12)))

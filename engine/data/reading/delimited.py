@@ -15,11 +15,10 @@ from ...errors import InputError
 from ..limits import MOST_BYTES, check_shape
 from ..source import ReadOptions, Source
 from ..spelling import quoted
-from . import lines
-from .cells import Cells
+from . import lines, numbers
+from .cells import Cells, Needs
 from .header import Header, Row, find_header, looks_like_value
 
-WESTERN = "cp1252"
 _OTHER_FORMATS = {
     "JSON": rb'\s*\[?\s*\{\s*"',
     "HTML or XML": rb"(?i)\s*<(!doctype|html|\?xml|table[ >])",
@@ -29,10 +28,11 @@ _OTHER_FORMATS = {
 _BINARY = re.compile(rb"[^\r\n]{0,8}[\x00-\x08]|\x89PNG")
 _LINE_END = re.compile(rb"\r\n?|\n")
 _MOST_FOOTNOTES = 10
+_WORTH_SCANNING = 12 * 1024**2
 
 
-def read_delimited(source: Source, legacy_encoding: str = WESTERN) -> Cells:
-    data, encoding = _as_utf8(source, legacy_encoding)
+def read_delimited(source: Source, needs: Needs) -> Cells:
+    data, encoding = _as_utf8(source, needs.legacy_encoding)
     _refuse_other_formats(data, source)
     separator = lines.choose_separator(data, source.options.separator)
     head = lines.head(data, separator)
@@ -43,7 +43,8 @@ def read_delimited(source: Source, legacy_encoding: str = WESTERN) -> Cells:
 
     start = _line_offset(data, header.first_data_line)
     end, footnotes = _footnotes(data, separator, start) if widths[0] > 1 else (len(data), [])
-    columns = _split_quickly(data, start, end, separator, widths, len(head[-1].cells))
+    decimal, plain = _point_decimals(head, separator) if end - start > _WORTH_SCANNING else (None, False)
+    columns = _split_quickly(data, start, end, separator, widths, len(head[-1].cells), plain and not needs.text)
     if columns is None:
         even = lines.evened(data[start:end], separator, widths, header.first_data_line, source.name)
         columns = _parse(even, separator, widths[-1], quotes=True, least_block=256 * 1024**2)
@@ -51,7 +52,7 @@ def read_delimited(source: Source, legacy_encoding: str = WESTERN) -> Cells:
         raise InputError(f"{source.name} cannot be split into rows and columns.")
     notes = (f"Skipped {quoted(footnotes)} below the table.",) if footnotes else ()
     shown_separator = None if separator == lines.NO_SEPARATOR else separator
-    reading = ReadOptions(encoding=encoding, separator=shown_separator, header_row=header.line)
+    reading = ReadOptions(encoding=encoding, separator=shown_separator, decimal=decimal, header_row=header.line)
     return Cells(header.names[: len(columns)], columns, reading, header.notes + notes)
 
 
@@ -61,7 +62,9 @@ def _as_utf8(source: Source, legacy_encoding: str) -> tuple[bytes, str]:
     if encoding is None:
         # The library's own ranking takes text that is rich in symbols for a mess, and would garble it.
         preferred = ["utf_8", "utf_16", legacy_encoding]
-        valid = from_bytes(source.data, cp_isolation=preferred, threshold=math.inf, preemptive_behaviour=False)
+        # All of a large file would be decoded in vain if it is plain ASCII.
+        telling = source.data[:1000] if source.data.isascii() else source.data
+        valid = from_bytes(telling, cp_isolation=preferred, threshold=math.inf, preemptive_behaviour=False)
         match = max(valid, key=lambda match: match.encoding.startswith("utf"), default=None)
         if match is None:
             raise _not_text(source)
@@ -115,19 +118,34 @@ def _footnotes(data: bytes, separator: str, start: int) -> tuple[int, list[str]]
     return end, footnotes
 
 
+def _point_decimals(head: list[Row], separator: str) -> tuple[str | None, bool]:
+    """The decimal point, if the first rows show one, and whether 1.234 can safely be taken as a decimal."""
+    decimal, _, ambiguity = numbers.spelling_of(
+        pa.array([cell for row in head[:: len(head) // 50 + 1] for cell in row.cells])
+    )
+    plain = decimal == "." or (decimal is None and (separator == "," or (separator != ";" and ambiguity is None)))
+    return decimal if plain else None, plain
+
+
 def _split_quickly(
-    data: bytes, start: int, end: int, separator: str, widths: range, width: int
+    data: bytes, start: int, end: int, separator: str, widths: range, width: int, plain: bool
 ) -> list[pa.ChunkedArray] | None:
     """The columns of a regular file, whose rows all have `width` cells; None if it needs reading line by line."""
     quotes = data.find(b'"', start, end) >= 0
     # Arrow skips no spaces, so it misses a quotation mark that follows one.
     if separator == " " or (quotes and f'{separator} "'.encode() in data[start : start + 65536]):
         return None
-    columns = _parse(memoryview(data)[start:end], separator, max(width, widths[0]), quotes)
-    if columns is None or (quotes and _may_hide_rows(columns, separator)):
-        return None
+    width, columns = max(width, widths[0]), None
+    if plain:
+        from .scanning import scan  # Loading numba takes longer than reading a small file.
+
+        columns = scan(data, start, end, separator, width)
+    if columns is None:
+        columns = _parse(memoryview(data)[start:end], separator, width, quotes)
+        if columns is None or (quotes and _may_hide_rows(columns, separator)):
+            return None
     named, beyond = columns[: widths[-1]], columns[widths[-1] :]
-    return named if all(column.null_count == len(column) for column in beyond) else None
+    return named if all(pc.all(column.is_null(nan_is_null=True)).as_py() for column in beyond) else None
 
 
 def _parse(

@@ -13,8 +13,8 @@ from ...errors import InputError
 from ..limits import MOST_BYTES, check_bytes, check_shape
 from ..source import Source
 from ..spelling import quoted, require
-from .cells import Cells
-from .delimited import WESTERN, read_delimited
+from .cells import Cells, Needs
+from .delimited import read_delimited
 from .parquet import read_parquet
 from .trimming import trim
 from .workbook import read_workbook
@@ -28,24 +28,23 @@ _MOST_LAYERS = 3
 _UNPACKED_AT_ONCE = 256 * 1024**2
 
 
-def open_cells(source: Source, legacy_encoding: str = WESTERN) -> Cells:
-    """The table inside a file. `legacy_encoding` is the one to expect of text that is not Unicode."""
+def open_cells(source: Source, needs: Needs) -> Cells:
     check_bytes(len(source.data), source.name)
-    cells = trim(_read(source, legacy_encoding, _MOST_LAYERS))
+    cells = trim(_read(source, needs, _MOST_LAYERS), source.options.keep_rows)
     if not cells.rows:
         raise InputError(f"{source.name} has no rows of data.")
     check_shape(cells.rows, len(cells.columns), source.name)
     return cells
 
 
-def _read(source: Source, legacy_encoding: str, layers: int) -> Cells:
+def _read(source: Source, needs: Needs, layers: int) -> Cells:
     data = source.data
     if data.startswith(b"PAR1") and b"\0" in data[:4096]:
         return read_parquet(source)
     if data.startswith(_OLD_WORKBOOK):
         return read_workbook(source)
     if not data.startswith((_ZIP, *_STREAMS)):
-        return read_delimited(source, legacy_encoding)
+        return read_delimited(source, needs)
     if not layers:
         raise InputError(f"{source.name} is an archive of archives. Unpack it, and use the table inside.")
     try:
@@ -57,8 +56,8 @@ def _read(source: Source, legacy_encoding: str, layers: int) -> Cells:
     if inner is None:
         return read_workbook(source)
     if len(members) < 2:
-        return _read(inner, legacy_encoding, layers - 1)
-    cells = _read(replace(inner, options=replace(inner.options, sheet=None)), legacy_encoding, layers - 1)
+        return _read(inner, needs, layers - 1)
+    cells = _read(replace(inner, options=replace(inner.options, sheet=None)), needs, layers - 1)
     notes = () if source.options.sheet else (f"Read {inner.name!r}, the largest of {quoted(members)} (--sheet).",)
     return replace(cells, reading=replace(cells.reading, sheet=inner.name), sheets=members, notes=notes + cells.notes)
 

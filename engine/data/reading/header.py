@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
@@ -122,8 +123,10 @@ def find_header(rows: list[Row], source: Source) -> Header:
             notes.append("The first row looks like data, so the columns are numbered, not named (--header-row).")
         return Header(0, [], rows[first].line, tuple(notes))
     body = rows[first + 1 :]
-    if len(body) > 1 and _is_subheading(body[0], profile):
-        notes.append(f"Skipped row {body[0].line}, which describes the columns: {quoted(body[0].filled, most=3)}.")
+    if len(body) > 1 and not source.options.keep_rows and _is_subheading(body[0], profile):
+        notes.append(
+            f"Skipped row {body[0].line}, which describes the columns: {quoted(body[0].filled, most=3)} (--keep-rows)."
+        )
         body = body[1:]
     if not body:
         raise InputError(f"{source.name} has column names, but no rows of data.")
@@ -133,17 +136,21 @@ def find_header(rows: list[Row], source: Source) -> Header:
 def _first_row(rows: list[Row], profile: _Profile) -> tuple[int, bool]:
     """The position of the table's first row, and whether that row holds names."""
     top = rows[:_MOST_ROWS_ABOVE]
-    votes = [profile.votes(row) for row in top]
-    is_data = [vote.is_data and profile.is_wide(row) for row, vote in zip(top, votes, strict=True)]
-    start = next((at for at in range(len(top)) if all(is_data[at : at + 3])), len(top))
-    candidates = [at for at in range(start) if not votes[at].is_data and _may_be_names(top[at], profile)]
+    votes = cache(lambda at: profile.votes(top[at]))
+
+    def is_data(at: int) -> bool:
+        return votes(at).is_data and profile.is_wide(top[at])
+
+    rows_at = range(len(top))
+    start = next((at for at in rows_at if all(map(is_data, rows_at[at : at + 3]))), len(top))
+    candidates = [at for at in range(start) if not votes(at).is_data and _may_be_names(top[at], profile)]
     if candidates:
         return max(candidates, key=lambda at: _merit(top, at, profile)), True
-    first = next((at for at, data in enumerate(is_data) if data), 0)
+    first = next(filter(is_data, rows_at), 0)
     # A sparse row of data is no title.
-    while first and votes[first - 1].is_data and top[first - 1].line == top[first].line - 1:
+    while first and votes(first - 1).is_data and top[first - 1].line == top[first].line - 1:
         first -= 1
-    return first, not votes[first].is_data or _names_are_numbers(top[first], votes[first], len(rows))
+    return first, not votes(first).is_data or _names_are_numbers(top[first], votes(first), len(rows))
 
 
 def _may_be_names(row: Row, profile: _Profile) -> bool:

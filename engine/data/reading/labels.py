@@ -32,6 +32,8 @@ class Labels:
 
     def categories(self) -> tuple[pd.Categorical, list[tuple[str, str]]]:
         """The column with each label spelled one way, and the pairs of an old spelling and the one it became."""
+        if _are_plainly_distinct(self.spellings):
+            return self._categorical(self.spellings), []
         spellings = [tidy(text) for text in self.spellings.to_pylist()]
         counts = np.bincount(self.codes + 1, minlength=len(spellings) + 1)[1:]
         alike: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
@@ -57,11 +59,19 @@ class Labels:
             ]
         )
 
-    def _categorical(self, labels: list[str | None]) -> pd.Categorical:
-        levels = sorted({label for label in labels if label is not None})
-        position: dict[str | None, int] = {level: at for at, level in enumerate(levels)}
-        recode = np.array([position.get(label, -1) for label in labels] + [-1], np.min_scalar_type(-len(levels) - 1))
-        return pd.Categorical.from_codes(recode[self.codes], pd.Index(levels, dtype="str"), validate=False)
+    def _categorical(self, labels: pa.Array | list[str | None]) -> pd.Categorical:
+        """The column with each of its spellings replaced by a label."""
+        labels = pa.array(labels, pa.string()) if isinstance(labels, list) else labels
+        levels = pc.unique(labels).drop_null().sort()
+        recode = np.append(pc.index_in(labels, levels).fill_null(-1).to_numpy(), -1)
+        codes = recode.astype(np.min_scalar_type(-len(levels) - 1)).take(self.codes)
+        return pd.Categorical.from_codes(codes, pd.Index(pd.array(levels, dtype="str")), validate=False)
+
+
+def _are_plainly_distinct(spellings: pa.Array) -> bool:
+    """Whether there is nothing to tidy or merge, which spares a column of many codes the work."""
+    plain = pc.all(pc.match_substring_regex(spellings, r"^[\w-]+( [\w-]+)*$")).as_py()
+    return bool(plain) and len(pc.unique(pc.ascii_lower(spellings))) == len(spellings)
 
 
 def _is_label(folded: str) -> bool:
@@ -76,11 +86,20 @@ def _usual(forms: dict[str, int]) -> str:
     return min(common, key=lambda text: (sum(map(str.isupper, text)), -forms[text], len(text), text))
 
 
+def hardly_repeat(cells: pa.ChunkedArray) -> bool:
+    """Whether a long column is nearly all distinct, going by the pairs of equal cells among a random few."""
+    if len(cells) < 100_000 or len(pc.unique(cells[:1000])) < 1000:
+        return False
+    drawn = cells.take(np.sort(np.random.default_rng(0).choice(len(cells), len(cells) // 25, replace=False)))
+    return (len(drawn) - len(pc.unique(drawn))) * 25**2 < 0.1 * len(cells)
+
+
 def are_sentences(texts: pa.Array | pa.ChunkedArray) -> bool:
     spaces = pc.mean(pc.count_substring(texts[:1000], " ")).as_py() or 0
     return bool(spaces + 1 >= _WORDS_IN_A_SENTENCE)
 
 
 def free_text(cells: pa.ChunkedArray) -> pd.api.extensions.ExtensionArray:
-    trimmed = pc.utf8_trim_whitespace(cells)
-    return pd.array(pc.if_else(pc.equal(trimmed, ""), None, trimmed), dtype="str")
+    trimmed = pc.ascii_trim_whitespace(cells)
+    blank = pc.equal(pc.binary_length(trimmed), 0)
+    return pd.array(pc.if_else(blank, None, trimmed) if pc.any(blank).as_py() else trimmed, dtype="str")

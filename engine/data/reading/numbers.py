@@ -1,7 +1,7 @@
 """Numbers as people and spreadsheets write them: 1,234.5 or 1.234,5, with signs, currencies and units."""
 
 from collections import Counter
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from ..spelling import MISSING_MARKERS, SPREADSHEET_ERRORS
 from .cells import as_text, is_text
 
-Arrow = pa.Array | pa.ChunkedArray
+Arrow: TypeAlias = pa.Array | pa.ChunkedArray
 
 # Unicode classes such as \pL are avoided: Arrow compiles a pattern on every call, and those take milliseconds.
 _CURRENCY = r"[A-Z]{0,2}[$¢-¥₠-₿฿]|EUR|USD|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|CZK|BRL|CNY|kr\.?|zł|Kč|Fr\.|Rs\.?"
@@ -74,7 +74,7 @@ def _parts(cells: Arrow) -> dict[str, Arrow]:
     return {field.name: pc.struct_field(found, field.name) for field in found.type}
 
 
-def _matches(cells: Arrow, pattern: str) -> int:
+def matches(cells: Arrow, pattern: str) -> int:
     return int(pc.sum(pc.match_substring_regex(cells, pattern)).as_py() or 0)
 
 
@@ -86,19 +86,19 @@ def spelling_of(drawn: pa.Array) -> Spelling:
     if _plain_numbers(drawn, ".") is None:
         parts = _parts(drawn)
         digits, unit = parts["digits"], _usual_unit(parts)
-    elif not _matches(drawn, r"\."):
+    elif not matches(drawn, r"\."):
         return Spelling()
-    elif _matches(drawn, r"\.(\d\d?|\d{4,})$"):
+    elif matches(drawn, r"\.(\d\d?|\d{4,})$"):
         return Spelling(".")
     else:
         digits = pc.ascii_trim(drawn, "+- ")
-    point, comma = (_matches(digits, _SPELLINGS[mark]) for mark in ".,")
+    point, comma = (matches(digits, _SPELLINGS[mark]) for mark in ".,")
     return Spelling(None, unit, _ambiguity(digits)) if point == comma else Spelling(".,"[comma > point], unit)
 
 
 def _ambiguity(digits: pa.Array) -> Ambiguity | None:
     either = digits.filter(pc.match_substring_regex(digits, _EITHER_WAY))
-    return Ambiguity(either[0].as_py(), _matches(digits, r"^[1-9]\d*$") > 0) if len(either) else None
+    return Ambiguity(either[0].as_py(), matches(digits, r"^[1-9]\d*$") > 0) if len(either) else None
 
 
 def _usual_unit(parts: dict[str, Arrow]) -> str | None:
@@ -115,7 +115,7 @@ def _usual_unit(parts: dict[str, Arrow]) -> str | None:
 
 
 def is_currency(unit: str) -> bool:
-    return _matches(pa.array([unit]), f"^({_CURRENCY})$") > 0
+    return matches(pa.array([unit]), f"^({_CURRENCY})$") > 0
 
 
 def _units(parts: dict[str, Arrow]) -> Arrow:
@@ -128,8 +128,10 @@ def _joined(*pieces: Arrow) -> Arrow:
 
 def are_codes(cells: pa.Array) -> bool:
     """Whether these are digits that name something: with leading zeros, or more of them than a number can keep."""
+    if pa.types.is_floating(cells.type):
+        return False
     cells = as_text(cells)
-    if not _matches(cells, r"^\s*(0\d+|\d{16,})\s*$"):
+    if not matches(cells, r"^\s*(0\d+|\d{16,})\s*$"):
         return False
     digits = [text for cell in cells.to_pylist() if (text := cell.strip()).isdecimal()]
     if len(digits) < 0.9 * len(cells):

@@ -22,7 +22,7 @@ _SUMMARY = re.compile(
 _MOST_FOOTER_ROWS = 8
 
 
-def trim(cells: Cells) -> Cells:
+def trim(cells: Cells, keep_footer: bool) -> Cells:
     given = [tidy(name) for name in cells.names] + [""] * (len(cells.columns) - len(cells.names))
     kept = [at for at, column in enumerate(cells.columns) if given[at] or not _is_blank(column)]
     columns, notes = [cells.columns[at] for at in kept], list(cells.notes)
@@ -34,9 +34,11 @@ def trim(cells: Cells) -> Cells:
             columns = [column.filter(keep) for column in columns]
         if len(dropped) > len(blank):
             notes.append(f"Skipped {count(len(headers), 'row')} that repeated the column names.")
-        columns, footer = _without_footer(columns)
+        columns, footer = (columns, []) if keep_footer else _without_footer(columns)
         if footer:
-            notes.append(f"Skipped {count(len(footer), 'row')} of totals or notes below the table: {quoted(footer)}.")
+            notes.append(
+                f"Skipped {count(len(footer), 'row')} of totals or notes at the end: {quoted(footer)} (--keep-rows)."
+            )
     names = _distinct([given[at] or f"column {at + 1}" for at in kept])
     if renamed := [name for name, at in zip(names, kept, strict=True) if given[at] not in ("", name)]:
         notes.append(f"Some columns share a name, so the later ones are called {quoted(renamed)}.")
@@ -55,19 +57,26 @@ def _distinct(names: list[str]) -> list[str]:
 
 
 def _is_blank(column: pa.ChunkedArray) -> bool:
-    return not any(str(cell).strip() for cell in sample(column).to_pylist())
+    if not is_text(column):
+        return bool(pc.all(column.is_null(nan_is_null=True)).as_py())
+    return not any(cell.strip() for cell in sample(column).to_pylist())
 
 
 def _rows_equal_to(columns: Sequence[pa.ChunkedArray], texts: list[str]) -> Ints:
     """Positions of the rows with these cells. Each column only looks at the rows that are still in question."""
     rows = None
-    for column, text in sorted(zip(columns, texts, strict=True), key=lambda pair: pair[0].null_count):
+    # A filled column of numbers rules out every row at a glance.
+    for column, text in sorted(
+        zip(columns, texts, strict=True), key=lambda pair: (is_text(pair[0]), pair[0].null_count)
+    ):
         cells = column if rows is None else column.take(rows)
         if is_text(cells):
             equal = pc.equal(pc.ascii_trim_whitespace(cells), text).fill_null(not text)
+        elif text:
+            return np.empty(0, int)
         else:
-            equal = pc.and_(cells.is_null(), not text)
-        found = np.flatnonzero(equal.to_numpy())
+            equal = cells.is_null(nan_is_null=True)
+        found = pc.indices_nonzero(equal.combine_chunks()).to_numpy().astype(int)
         rows = found if rows is None else rows[found]
         if not len(rows):
             break
