@@ -53,11 +53,17 @@ def describe_decision(analysis: Analysis) -> Decision:
     if analysis.decisions.costs_in_force is not None:
         facts.append(_cost(analysis, result, threshold.value))
     summary = (
-        f"It was tested on {seen.total:,} {analysis.unit} that it had never seen, {seen.positives:,} of them with "
+        f"{_tested_on(analysis, result)}, {seen.positives:,} of them with "
         f"{result.dataset.positive_name}. {_alerts(seen, intervals['precision'])} Threshold: {threshold.reason}."
     )
     headline = f"Use {result.name}, and flag scores above {exact(threshold.value)}"
     return Decision(headline, summary, facts, _warnings(analysis, result, threshold))
+
+
+def _tested_on(analysis: Analysis, result: Result) -> str:
+    """Nothing is known of which rows a model made elsewhere has seen."""
+    unseen = "" if result.model is None else " that it had never seen"
+    return f"It was tested on {len(result.dataset.test):,} {analysis.unit}{unseen}"
 
 
 def _alerts(seen: Confusion, interval: tuple[float, float]) -> str:
@@ -98,5 +104,4 @@ def _prediction(analysis: Analysis, result: Result) -> Decision:
     for measure, detail in details.items():
         value, low, high = (number(figure, 3) for figure in measured.estimate(measure))
         facts.append(Fact(MEASURES[measure].title, value, detail, f"{low} to {high}"))
-    summary = f"It was tested on {len(result.dataset.test):,} {analysis.unit} that it had never seen."
-    return Decision(f"Use {result.name} to predict {target}", summary, facts, [])
+    return Decision(f"Use {result.name} to predict {target}", f"{_tested_on(analysis, result)}.", facts, [])

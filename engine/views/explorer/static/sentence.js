@@ -1,8 +1,8 @@
 // What the threshold does, in plain words.
 
 import { button, el, setText } from "./dom.js";
-import { inUse, percent, rate } from "./formulas.js";
-import { amount, costOrGain, plural, rowsInUse, span, whole } from "./words.js";
+import { inUse, number, percent, rate } from "./formulas.js";
+import { costOrGain, plural, rowsInUse, span, whole } from "./words.js";
 
 const SENTENCE_STYLES = ["span", "b", "span", "b.positive", "span", "b.positive", "span", "b.negative", "span"];
 
@@ -55,7 +55,7 @@ export function inBusinessTerms(store) {
     const right = alerts
       ? `, ${percent(rate(expected, "precision"))} of them right (${span(precisionRange(store))})`
       : "";
-    sentences.push(`In use, among ${rowsInUse(store)}: about ${amount(alerts)} alerts${right}.`);
+    sentences.push(`In use, among ${rowsInUse(store)}: about ${number(alerts, 2)} alerts${right}.`);
   }
   if (terms.costs) {
     const [here, nobody] = [store.cut, store.scores.size].map((cut) => costOrGain(store.costAt(cut)));
