@@ -150,7 +150,7 @@ class Census:
     def _bins(self) -> Ints:
         X = self.result.dataset.X
         blocks = (X.iloc[start : start + _ROWS_AT_ONCE] for start in range(0, len(X), _ROWS_AT_ONCE))
-        return np.concatenate([self.tree.binning.apply(self._schema.encode(block)) for block in blocks])
+        return np.concatenate([self.tree.binning.apply(self._schema.encode(block)) for block in blocks], axis=1)
 
     def _tally(self, rows: Ints) -> Tally:
         counts, total = self.tree.totals(self._leaves[rows], np.ones(len(rows)), self.result.dataset.y[rows])

@@ -43,7 +43,7 @@ def test_a_bin_is_the_number_of_edges_below(seed, rows, decimals, zeros):
     x = rng.standard_cauchy((rows, 1)).round(decimals) * (rng.random((rows, 1)) > zeros)
     x[::9] = np.nan
     binning = TreeRegressor(cv=None, max_depth=1).fit(x, rng.normal(size=rows)).tree_.binning
-    bins, distinct = binning.apply(x), len(np.unique(x[~np.isnan(x)]))
+    bins, distinct = binning.apply(x).T, len(np.unique(x[~np.isnan(x)]))
     assert (bins == np.where(np.isnan(x), 0, 1 + np.searchsorted(binning.edges[0], x))).all()
     used = len(np.unique(bins[bins > 0]))
     assert used == distinct if distinct <= 255 else used > 150

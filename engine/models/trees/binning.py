@@ -50,14 +50,14 @@ class Binning:
             found = np.arange(levels[position] - 1) + 0.5 if levels[position] else _edges(column, rare)
             edges[position, : len(found)] = found
             rows.monitor.report(0)
-        return cls(edges, levels, np.isnan(rows.X).any(axis=0))
+        return cls(edges, levels, np.isnan(rows.X.min(axis=0)))
 
     def apply(self, X: Floats) -> Ints:
-        """Row-major, so that a node deep in a tree finds each of its scattered rows in one cache line."""
+        """One row of bytes for each column of `X`."""
         if X.shape[1] != len(self.levels):
             raise ValueError("The bins do not match the columns.")
-        bins = np.empty(X.shape, dtype=np.uint8)
-        _assign(np.require(X.T, float, "CW").ravel(), np.require(self.edges, float, "CW"), bins)
+        bins = np.empty(X.T.shape, dtype=np.uint8)
+        _assign(np.require(X.T, float, ["C", "W"]), np.require(self.edges, float, ["C", "W"]), bins)
         return bins
 
 
@@ -138,14 +138,15 @@ def _sharpest_change(values: Floats, rare: Floats) -> tuple[int, int]:
 
 @kernel(_nrt=False)
 def _assign(cells: Floats, edges: Floats, bins: Ints) -> None:
-    """A binary search without branches, a block of rows at a time so that the output stays in the cache."""
-    rows, columns = bins.shape
-    for start in range(0, rows, 1024):
-        for column in range(columns):
-            limits = edges[column]
-            for row in range(start, min(start + 1024, rows)):
-                value, below = cells[column * rows + row], np.uint64(0)
-                for power in range(8):
-                    step = np.uint64(128 >> power)
-                    below += step * np.uint64(limits[below + step - np.uint64(1)] < value)
-                bins[row, column] = 0 if np.isnan(value) else below + np.uint64(1)
+    """Binary searches without branches, a block of rows in step, so that none waits for its last comparison."""
+    for column in range(len(cells)):
+        for start in range(0, cells.shape[1], 512):
+            limits, values, found = edges[column], cells[column, start : start + 512], bins[column, start : start + 512]
+            for index in range(len(values)):
+                found[index] = 0
+            for step in (128, 64, 32, 16, 8, 4, 2, 1):
+                probes = limits[step - 1 :]
+                for index in range(len(values)):
+                    found[index] += step * (probes[found[index]] < values[index])
+            for index in range(len(values)):
+                found[index] += not np.isnan(values[index])

@@ -87,7 +87,7 @@ def grow_batch(
         np.zeros(len(table.levels)),
         np.zeros((2, len(watched))),
     )
-    copies, leaves = np.empty(len(table.bins), dtype=np.int32), np.empty(len(table.bins), dtype=np.uint32)
+    copies, leaves = np.empty(len(table.target), dtype=np.int32), np.empty(len(table.target), dtype=np.uint32)
     rows = np.empty((2, len(watched)), dtype=np.uint32)
     nodes, words = _grow_batch(table, draw, limits, work, seeds, votes, watched, batch, copies, rows, leaves)
     return batch._replace(nodes=batch.nodes[:nodes].copy(), sets=batch.sets[:words].copy())
@@ -137,13 +137,14 @@ def _grow_batch(
 
 @kernel()
 def _sum_trees(nodes: Ints, sets: Ints, starts: Ints, bins: Ints) -> Floats:
-    sums, leaves = np.zeros(len(bins)), np.empty(len(bins), dtype=np.uint32)
-    rows, stack = np.empty((2, len(bins)), dtype=np.uint32), np.empty((STACK, 4), dtype=np.int64)
+    count = bins.shape[1]
+    sums, leaves = np.zeros(count), np.empty(count, dtype=np.uint32)
+    rows, stack = np.empty((2, count), dtype=np.uint32), np.empty((STACK, 4), dtype=np.int64)
     for position in range(len(starts) - 1):
         tree = nodes[starts[position, 0] :]
-        for row in range(len(bins)):
+        for row in range(count):
             rows[0, row] = row
-        find_leaves(tree, sets[starts[position, 1] :], bins, rows, len(bins), stack, leaves)
-        for row in range(len(bins)):
+        find_leaves(tree, sets[starts[position, 1] :], bins, rows, count, stack, leaves)
+        for row in range(count):
             sums[row] += leaf_value(tree[leaves[row]])
     return sums

@@ -113,7 +113,7 @@ class _Forest(Model):
         draw, limits = self._draw(places, sample.y, table.weight), self._limits(len(places), rows.X.shape[1])
         if self.bootstrap:
             # As in ranger and scikit-learn, weights act through the draw, and must not count a second time.
-            table = table._replace(weight=np.ones(len(table.bins)))
+            table = table._replace(weight=np.ones(len(table.target)))
         out_of_bag, stop, mine = OutOfBag(rows, target), np.zeros(1, dtype=np.uint8), threading.local()
 
         def run(seeds: Ints) -> Batch:
@@ -123,7 +123,7 @@ class _Forest(Model):
 
         seeds = np.random.default_rng(rows.seed).integers(2**64, size=self.n_estimators, dtype=np.uint64)
         batches, trees = [], 0
-        for batch in in_order(run, _batched(seeds, len(table.bins)), self.n_jobs, rows.monitor, stop):
+        for batch in in_order(run, _batched(seeds, len(table.target)), self.n_jobs, rows.monitor, stop):
             trees += len(batch.sizes)
             out_of_bag.add(batch.out_of_bag, trees, trees == len(seeds))
             batches.append(batch[:4])

@@ -41,10 +41,10 @@ class Table(NamedTuple):
         """The table, and the place in it of each row of the sample. `bins` and `target` cover the real rows."""
         places = sample.index
         if sample.synthetic is not None:
-            places = np.concatenate([places, len(bins) + np.arange(len(sample.synthetic))])
-            bins = np.concatenate([bins, binning.apply(sample.synthetic)])
+            places = np.concatenate([places, len(target) + np.arange(len(sample.synthetic))])
+            bins = np.concatenate([bins, binning.apply(sample.synthetic)], axis=1)
             target = np.concatenate([target, sample.y[len(sample.index) :]])
-        weight = np.zeros(len(bins))
+        weight = np.zeros(len(target))
         weight[places] = sample.weight / sample.weight.max()
         return cls(bins, binning.levels, target, weight), places
 
@@ -68,7 +68,7 @@ class Workspace(NamedTuple):
 
     @classmethod
     def create(cls, table: Table, limits: Limits, stop: Ints) -> "Workspace":
-        rows, columns = table.bins.shape
+        columns, rows = table.bins.shape
         nodes = min(2 * rows, MOST_NODES)
         words = min(rows * set_words(int(table.levels.max())), IS_SET - 2 * SPARE_WORDS) + 2 * SPARE_WORDS
         keeps = limits.columns_tried == columns <= _MOST_COLUMNS_KEPT and rows >= _LARGE_NODE
@@ -114,7 +114,7 @@ def grow(table: Table, copies: Ints, limits: Limits, work: Workspace) -> tuple[i
             work.nodes[node], work.gains[node] = pack_leaf(total[TOTAL] / total[WEIGHT]), 0.0
             continue
         work.nodes[node], work.gains[node] = pack_split(nodes, column, test), gain
-        left = _partition(records, work.records[~depth & 1, start:stop], table.bins, column, test, work.sets)
+        left = _partition(records, work.records[~depth & 1, start:stop], table.bins[column], test, work.sets)
         waiting = push_children(stack, waiting, nodes, start, start + left, stop, depth + 1)
         if keeps and max(left, len(records) - left) >= _LARGE_NODE:
             smaller = work.records[~depth & 1, stack[waiting - 1, 1] : stack[waiting - 1, 2]]
@@ -130,7 +130,7 @@ def random_below(state: Ints, limit: int) -> int:
     state[0] += np.uint64(0x9E3779B97F4A7C15)
     bits = (state[0] ^ state[0] >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64(bits >> np.uint64(32)) * limit >> 32
+    return int(np.int64(bits >> np.uint64(32)) * limit >> 32)
 
 
 @kernel(_nrt=False)
@@ -172,7 +172,7 @@ def _best_split(
         if len(kept) == 0:
             count_columns(records, table.bins, columns[tried : tried + batch], scratch.histograms, scratch.marks)
         for slot in range(batch):
-            column = np.int64(columns[tried + slot])
+            column = int(np.int64(columns[tried + slot]))
             count, total = recall(scratch, kept, column) if len(kept) else drain(scratch, slot)
             if count < 2:
                 wanted += 1
@@ -200,11 +200,11 @@ def _noise(records: Floats, mean: float) -> float:
 
 
 @kernel(_nrt=False)
-def _partition(source: Floats, target: Floats, bins: Ints, column: int, test: int, sets: Ints) -> int:
+def _partition(source: Floats, target: Floats, cells: Ints, test: int, sets: Ints) -> int:
     """Left rows fill `target` from its start and right rows from its end, without a branch to mispredict."""
     left = 0
     for index in range(len(source)):
-        is_left = goes_left(np.int64(bins[np.uint32(source[index, ROW]), np.uint64(column)]), test, sets)
+        is_left = goes_left(np.int64(cells[np.uint32(source[index, ROW])]), test, sets)
         store(target, left + (len(source) - 1 - index) * (1 - is_left), load(source, index))
         left += is_left
     return left

@@ -32,15 +32,14 @@ class Scratch(NamedTuple):
 def count_columns(records: Floats, bins: Ints, columns: Ints, histograms: Floats, marks: Ints) -> None:
     """Add the rows to a histogram for each of up to AT_ONCE columns, and mark the bins that they occupy."""
     last = len(columns) - 1
-    chosen = (columns[0], columns[min(1, last)], columns[min(2, last)], columns[last])
+    first, second = bins[columns[0]], bins[columns[min(1, last)]]
+    third, fourth = bins[columns[min(2, last)]], bins[columns[last]]
     for index in range(len(records)):
-        record = load(records, index)
-        cells = bins[np.uint32(records[index, ROW])]
-        for slot in range(AT_ONCE):
+        record, row = load(records, index), np.uint32(records[index, ROW])
+        for slot, bin_ in enumerate((first[row], second[row], third[row], fourth[row])):
             if slot <= last:
-                place = slot * BINS + np.int64(cells[chosen[slot]])
-                add_to(histograms, place, record)
-                marks[place] = 1
+                add_to(histograms, slot * BINS + bin_, record)
+                marks[slot * BINS + bin_] = 1
 
 
 @kernel(_nrt=False)

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
+from numba import extending, types
 
 from ...compiled import kernel
 from ...types import Floats
@@ -17,6 +16,9 @@ from ...types import Floats
 Lanes = tuple[float, float, float, float]
 WEIGHT, TOTAL, COUNT, ROW = range(4)
 NOTHING = (0.0, 0.0, 0.0, 0.0)
+
+# A caller leaves out the first argument, numba's typing context, which type checkers cannot know.
+intrinsic: Any = extending.intrinsic
 
 _TUPLE = types.UniTuple(types.float64, 4)
 _VECTOR = ir.VectorType(ir.DoubleType(), 4)

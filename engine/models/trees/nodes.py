@@ -52,7 +52,7 @@ def set_words(levels: int) -> int:
 
 
 @kernel(_nrt=False)
-def goes_left(bin_: int, test: int, sets: Ints) -> int:
+def goes_left(bin_: Any, test: int, sets: Ints) -> int:
     if test & IS_SET:
         return (sets[np.uint64(test - IS_SET + (bin_ >> 5))] >> (bin_ & 31)) & 1
     first = test >> 8
@@ -87,11 +87,11 @@ def find_leaves(nodes: Ints, sets: Ints, bins: Ints, rows: Ints, count: int, sta
             for index in range(len(source)):
                 leaves[source[index]] = node
             continue
-        left = 0
+        left, cells = 0, bins[column]
         for index in range(len(source)):
             row = source[index]
             target[np.uint64(left)] = target[np.uint64(len(source) - 1 - index + left)] = row
-            left += goes_left(np.int64(bins[row, column]), test, sets)
+            left += goes_left(np.int64(cells[row]), test, sets)
         waiting = push_children(stack, waiting, child, start, start + left, stop, depth + 1)
 
 
@@ -99,7 +99,7 @@ def check_nodes(nodes: Ints, sets: Ints, levels: Ints) -> None:
     """Refuse arrays that are not one tree, or through which a kernel would read out of bounds."""
     if nodes.dtype != np.int64 or sets.dtype != np.uint32 or nodes.ndim != 1 or sets.ndim != 1:
         raise ValueError("A tree's arrays have the wrong type.")
-    if not _is_sound(np.require(nodes, None, "CW"), len(sets), np.require(levels, np.int64, "CW")):
+    if not _is_sound(np.require(nodes, None, ["C", "W"]), len(sets), np.require(levels, np.int64, ["C", "W"])):
         raise ValueError("A tree's nodes do not form a tree.")
 
 

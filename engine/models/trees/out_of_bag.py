@@ -1,8 +1,10 @@
 """How well a forest scores the rows that its trees did not draw, as the trees accumulate."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...storable import storable
 from ...types import Floats, Ints
@@ -47,7 +49,7 @@ class OutOfBag:
         return OutOfBagCurve(np.array(list(self._scores), dtype=int), np.array(list(self._scores.values())), optimistic)
 
 
-def ordered_auc(positive: Floats, negative: Floats) -> Floats:
+def ordered_auc(positive: NDArray[Any], negative: NDArray[Any]) -> Floats:
     """ROC AUC from each class's weight at each rising score, along the last axis.
 
     scikit-learn's takes longer to check its input than a small tree takes to grow.

@@ -54,9 +54,10 @@ class Tree:
         return self.apply_binned(self.binning.apply(X))
 
     def apply_binned(self, bins: Ints) -> Ints:
-        rows, leaves = np.empty((2, len(bins)), dtype=np.uint32), np.empty(len(bins), dtype=np.uint32)
-        rows[0] = np.arange(len(bins))
-        find_leaves(self.nodes, self.sets, bins, rows, len(bins), np.empty((STACK, 4), dtype=np.int64), leaves)
+        count = bins.shape[1]
+        rows, leaves = np.empty((2, count), dtype=np.uint32), np.empty(count, dtype=np.uint32)
+        rows[0] = np.arange(count)
+        find_leaves(self.nodes, self.sets, bins, rows, count, np.empty((STACK, 4), dtype=np.int64), leaves)
         return leaves.astype(int)
 
     def totals(self, leaves: Ints, *amounts: Floats) -> Floats:

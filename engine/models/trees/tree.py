@@ -162,7 +162,7 @@ class _Tree(Model):
         unit *= job.scale**2 / weight.sum()
         limits = self._limits(job.rows, criterion, unit)
         work = Workspace.create(table, limits, job.stop)
-        copies = np.bincount(places, minlength=len(table.bins)).astype(np.int32)
+        copies = np.bincount(places, minlength=len(table.target)).astype(np.int32)
         nodes, words = grow(table, copies, limits, work)
         tree = Tree(job.binning, work.nodes[:nodes].copy(), work.sets[: words + SPARE_WORDS].copy(), np.zeros(nodes))
         gains = work.gains[:nodes] * unit
