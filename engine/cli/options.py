@@ -27,6 +27,7 @@ reading = _group(
     option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     option("--header-row", type=click.IntRange(0), help="The row with the column names, from 1; 0 if there is none."),
     option("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 01/02/03."),
+    option("--keep-rows", is_flag=True, default=None, help="Keep rows that look like units, totals or notes."),
     option("--kind", "kinds", multiple=True, metavar="COLUMN=KIND", help="Read as number, category, date or text."),
 )
 

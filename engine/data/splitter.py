@@ -97,4 +97,4 @@ class Splitter:
 
 def _midpoints(mass: Floats | Ints) -> Floats:
     """The centre of each item when all are laid end to end between 0 and 1."""
-    return (np.cumsum(mass) - mass / 2) / max(mass.sum(), 1)
+    return (np.cumsum(mass, dtype=float) - mass / 2) / max(mass.sum(), 1)

@@ -1,5 +1,6 @@
 """Ties a browser tab to its analysis, which the address names so that a refresh finds it again."""
 
+import gc
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache
 from pathlib import Path
@@ -35,10 +36,13 @@ def begin() -> None:
     """Runs before every page: follows the address, and keeps it pointing at the current analysis."""
     st.logo(str(_HERE / "logo.svg"), size="large")
     st.html(_HERE / "app.css")
-    try:
-        _follow_address()
-    except InputError as error:
-        st.error(sentence(error))
+    # Always there, so that a notice never shifts the page's elements, which would rebuild the explorer in mid-drag.
+    notices = st.container(key="notices")
+    with notices:
+        try:
+            _follow_address()
+        except InputError as error:
+            st.error(sentence(error))
     analysis = current()
     if analysis.table is not None and not library().holds(analysis):
         analysis = st.session_state["analysis"] = Analysis()  # It was deleted, perhaps in another tab.
@@ -48,7 +52,7 @@ def begin() -> None:
     if st.query_params.get("analysis") != analysis.id:
         st.query_params["analysis"] = analysis.id
     if problem := autosave_of(analysis).problem:
-        st.warning(plain(problem))
+        notices.warning(plain(problem))
 
 
 def current() -> Analysis:
@@ -66,9 +70,12 @@ def switch_to(analysis: Analysis) -> Analysis:
     """Make a new or reopened analysis the current one. The last one stays saved, but its fits stop."""
     if not library().holds(analysis):
         library().add(analysis)
-    if current() is not analysis:
+    leaves_a_table = current() is not analysis and current().table is not None
+    if leaves_a_table:
         current().cancel()
     st.session_state["analysis"] = analysis
+    if leaves_a_table:
+        gc.collect()  # Few objects hold much memory here, so the collector would be slow to come by itself.
     st.query_params["analysis"] = analysis.id
     visited().add(analysis.id)
     return analysis

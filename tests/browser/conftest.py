@@ -1,10 +1,12 @@
+import os
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.driving import Server, launch_browser
 
 # Generous, since the first fit of each model compiles it, perhaps while other tests use the cores.
-PATIENCE = 180_000
+PATIENCE = 1000 * int(os.environ.get("SKEWLENS_PATIENCE", "180"))
 expect.set_options(timeout=PATIENCE)
 
 

@@ -10,9 +10,10 @@ import pandas as pd
 from ...analysis import thresholds
 from ...analysis.result import Result
 from ...analysis.state import Analysis
-from ...data.table import Table
+from ...data.dataset import Dataset
+from ...data.table import Column, Table
 from ...evaluation.counts import CELLS
-from ...evaluation.segments import by_segment
+from ...evaluation.segments import MOST_SEGMENTS, by_segment
 from ...evaluation.spelling import parse_rule
 from ...types import Part
 from ...wording import number
@@ -37,9 +38,7 @@ def dashboard_payload(analysis: Analysis, part: Part, segment_column: str | None
     payload = _payload(analysis, analysis.parts, is_live=True)
     chosen = thresholds.chosen_result(analysis)
     columns = [column for column in _table(analysis).columns if column.name != chosen.dataset.question.target]
-    segment_columns = [
-        column.name for kind in ("category", "number", "date") for column in columns if column.kind == kind
-    ]
+    segment_columns = _segment_columns(_table(analysis), chosen.dataset)
     data = payload.data | {
         "part": part,
         "amountColumns": [column.name for column in columns if column.kind == "number"],
@@ -92,6 +91,17 @@ def _payload(analysis: Analysis, parts: Sequence[Part], is_live: bool) -> Payloa
 def _table(analysis: Analysis) -> Table:
     assert analysis.table is not None
     return analysis.table
+
+
+def _segment_columns(table: Table, dataset: Dataset) -> list[str]:
+    """The first is shown unasked, so predictors with a few levels lead, and identifiers come last."""
+
+    def rank(column: Column) -> tuple[bool, bool]:
+        has_few_levels = column.kind == "category" and len(table.frame[column.name].cat.categories) <= MOST_SEGMENTS
+        return not has_few_levels, column.name not in dataset.columns
+
+    usable = [column for column in table.columns if column.kind != "text" and column.name != dataset.question.target]
+    return [column.name for column in sorted(usable, key=rank)]
 
 
 def _pack(result: Result, part: Part, amounts: pd.Series | None, raw: bool = False) -> bytes:
