@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from ...compiled import kernel
 from ...progress import Monitor
@@ -93,7 +94,7 @@ def grow_batch(
     return batch._replace(nodes=batch.nodes[:nodes].copy(), sets=batch.sets[:words].copy())
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, locals={"count": int64})
 def _grow_batch(
     table: Table,
     draw: Draw,

@@ -80,18 +80,34 @@ _BALANCED = Flag(
 
 
 class _Forest(Model):
-    n_estimators: int
     criterion: str
     voting: str
     balanced: bool
-    max_features: float | str | None
-    min_samples_split: float | None
-    min_samples_leaf: float
-    bootstrap: bool
-    max_samples: float | None
-    max_depth: int | None
-    level_penalty: float
-    n_jobs: int | None
+
+    def __init__(
+        self,
+        n_estimators: int = 500,
+        *,
+        max_features: float | str | None = "sqrt",
+        min_samples_split: float | None = None,
+        min_samples_leaf: float = 1,
+        bootstrap: bool = True,
+        max_samples: float | None = None,
+        max_depth: int | None = None,
+        level_penalty: float = 1.0,
+        n_jobs: int | None = -1,
+        random_state: Any = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.max_features = max_features
+        self.min_samples_split = min_samples_split
+        self.min_samples_leaf = min_samples_leaf
+        self.bootstrap = bootstrap
+        self.max_samples = max_samples
+        self.max_depth = max_depth
+        self.level_penalty = level_penalty
+        self.n_jobs = n_jobs
+        self.random_state = random_state
 
     @property
     def shifts_base_rate(self) -> bool:
@@ -143,7 +159,8 @@ class _Forest(Model):
         return Draw.of(strata, size, bool(self.bootstrap), weight)
 
     def _drawn(self, rows: int) -> int:
-        return amount((1.0 if self.bootstrap else 0.632) if self.max_samples is None else self.max_samples, rows)
+        usual = 1.0 if self.bootstrap else 0.632
+        return min(amount(usual if self.max_samples is None else self.max_samples, rows), rows)
 
     def _least_split(self, rows: int) -> int:
         if self.min_samples_split is not None:
@@ -198,19 +215,21 @@ class ForestClassifier(_Forest, Classifier):
         n_jobs: int | None = -1,
         random_state: Any = None,
     ) -> None:
-        self.n_estimators = n_estimators
+        super().__init__(
+            n_estimators=n_estimators,
+            max_features=max_features,
+            min_samples_split=min_samples_split,
+            min_samples_leaf=min_samples_leaf,
+            bootstrap=bootstrap,
+            max_samples=max_samples,
+            max_depth=max_depth,
+            level_penalty=level_penalty,
+            n_jobs=n_jobs,
+            random_state=random_state,
+        )
         self.criterion = criterion
         self.voting = voting
         self.balanced = balanced
-        self.max_features = max_features
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.bootstrap = bootstrap
-        self.max_samples = max_samples
-        self.max_depth = max_depth
-        self.level_penalty = level_penalty
-        self.n_jobs = n_jobs
-        self.random_state = random_state
 
 
 @storable
@@ -219,28 +238,3 @@ class ForestRegressor(_Forest, Regressor):
 
     parameters = _SHARED
     criterion, voting, balanced = "squared_error", "mean", False
-
-    def __init__(
-        self,
-        n_estimators: int = 500,
-        *,
-        max_features: float | str | None = "sqrt",
-        min_samples_split: float | None = None,
-        min_samples_leaf: float = 1,
-        bootstrap: bool = True,
-        max_samples: float | None = None,
-        max_depth: int | None = None,
-        level_penalty: float = 1.0,
-        n_jobs: int | None = -1,
-        random_state: Any = None,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.max_features = max_features
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.bootstrap = bootstrap
-        self.max_samples = max_samples
-        self.max_depth = max_depth
-        self.level_penalty = level_penalty
-        self.n_jobs = n_jobs
-        self.random_state = random_state

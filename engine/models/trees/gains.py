@@ -3,19 +3,19 @@
 import math
 
 from ...compiled import kernel
-from .lanes import TOTAL, WEIGHT, Lanes
+from .lanes import INNER, TOTAL, WEIGHT, Lanes
 
 SQUARES, ENTROPY, ERROR = range(3)
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def squares_gain(left: Lanes, total: Lanes) -> float:
     """The fall in squared error, which for a target of 0 and 1 is half the fall in Gini impurity."""
     excess = left[TOTAL] - left[WEIGHT] * (total[TOTAL] / total[WEIGHT])
     return excess * excess * total[WEIGHT] / (left[WEIGHT] * (total[WEIGHT] - left[WEIGHT]))
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def entropy_gain(left: Lanes, total: Lanes, to_beat: float) -> float:
     """In nats, or -1 where a bound that needs no logarithm shows that it cannot exceed `to_beat`.
 
@@ -37,7 +37,7 @@ def entropy_gain(left: Lanes, total: Lanes, to_beat: float) -> float:
     return max(gain, 0.0)
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def error_gain(left: Lanes, total: Lanes) -> float:
     right_weight, right_total = total[WEIGHT] - left[WEIGHT], total[TOTAL] - left[TOTAL]
     after = min(left[TOTAL], left[WEIGHT] - left[TOTAL]) + min(right_total, right_weight - right_total)

@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from ...compiled import kernel
 from ...types import Floats, Ints
 from ..rows import Sample
 from .binning import BINS, Binning
 from .histograms import AT_ONCE, Scratch, count_columns, drain, keep_all, recall
-from .lanes import COUNT, ROW, TOTAL, WEIGHT, add_up, lane_array, load, store
+from .lanes import COUNT, INNER, ROW, TOTAL, WEIGHT, add_up, lane_array, load, store
 from .nodes import (
     IS_SET,
     MOST_NODES,
@@ -86,7 +87,8 @@ class Workspace(NamedTuple):
         )
 
 
-@kernel(_nrt=False)
+# Untyped, a counter that starts at a constant would have numba compile everything it is passed to twice.
+@kernel(_nrt=False, locals={"nodes": int64, "words": int64})
 def grow(table: Table, copies: Ints, limits: Limits, work: Workspace) -> tuple[int, int]:
     """Grow a tree on `copies` of each row, and give the numbers of nodes and of set words that it has.
 
@@ -124,7 +126,7 @@ def grow(table: Table, copies: Ints, limits: Limits, work: Workspace) -> tuple[i
     return nodes, words
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def random_below(state: Ints, limit: int) -> int:
     """SplitMix64, on a state that belongs to one tree, so that threads cannot change a forest."""
     state[0] += np.uint64(0x9E3779B97F4A7C15)
@@ -133,7 +135,7 @@ def random_below(state: Ints, limit: int) -> int:
     return int(np.int64(bits >> np.uint64(32)) * limit >> 32)
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def _fill_records(table: Table, copies: Ints, records: Floats) -> int:
     count = 0
     for row in range(len(copies)):
@@ -143,7 +145,7 @@ def _fill_records(table: Table, copies: Ints, records: Floats) -> int:
     return count
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def _can_split(records: Floats, target: Floats, limits: Limits) -> bool:
     least = max(limits.least_split, 2 * limits.least_leaf)
     if len(records) < least and add_up(records)[COUNT] < least:
@@ -155,7 +157,7 @@ def _can_split(records: Floats, target: Floats, limits: Limits) -> bool:
     return index < len(records)
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def _best_split(
     records: Floats, kept: Floats, table: Table, limits: Limits, work: Workspace, words: int
 ) -> tuple[float, int, int]:
@@ -190,7 +192,7 @@ def _best_split(
     return best, best_column, best_test
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def _noise(records: Floats, mean: float) -> float:
     """The sum of squared weighted residuals. Divided by the weight, it is what a random split gains."""
     total = 0.0
@@ -199,7 +201,7 @@ def _noise(records: Floats, mean: float) -> float:
     return total
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def _partition(source: Floats, target: Floats, cells: Ints, test: int, sets: Ints) -> int:
     """Left rows fill `target` from its start and right rows from its end, without a branch to mispredict."""
     left = 0

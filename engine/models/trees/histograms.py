@@ -7,7 +7,7 @@ import numpy as np
 from ...compiled import kernel
 from ...types import Floats, Ints
 from .binning import BINS
-from .lanes import COUNT, NOTHING, ROW, Lanes, add_to, lane_array, load, lowest_bit, plus, store, take_marks
+from .lanes import COUNT, INNER, NOTHING, ROW, Lanes, add_to, lane_array, load, lowest_bit, plus, store, take_marks
 
 # Columns counted in one pass over a node's rows. Their histograms fit the first-level cache together.
 AT_ONCE = 4
@@ -28,7 +28,7 @@ class Scratch(NamedTuple):
         return cls(lane_array(AT_ONCE * BINS), marks, present, lane_array(BINS), np.zeros(BINS))
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def count_columns(records: Floats, bins: Ints, columns: Ints, histograms: Floats, marks: Ints) -> None:
     """Add the rows to a histogram for each of up to AT_ONCE columns, and mark the bins that they occupy."""
     last = len(columns) - 1
@@ -42,7 +42,7 @@ def count_columns(records: Floats, bins: Ints, columns: Ints, histograms: Floats
                 marks[slot * BINS + bin_] = 1
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def drain(scratch: Scratch, slot: int) -> tuple[int, Lanes]:
     """Move one histogram's occupied bins to `present` and `sums`; give their number and their total.
 
@@ -63,7 +63,7 @@ def drain(scratch: Scratch, slot: int) -> tuple[int, Lanes]:
     return count, total
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def keep_all(records: Floats, bins: Ints, columns: Ints, scratch: Scratch, kept: Floats, parent: Floats) -> None:
     """Count every column into `kept`, and take the same sums off `parent` unless that is empty."""
     for first in range(0, len(columns), AT_ONCE):
@@ -78,7 +78,7 @@ def keep_all(records: Floats, bins: Ints, columns: Ints, scratch: Scratch, kept:
                 add_to(parent, to, (-sums[0], -sums[1], -sums[2], -sums[3]))
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def recall(scratch: Scratch, kept: Floats, column: int) -> tuple[int, Lanes]:
     """As `drain`, from kept histograms. Counts are whole, so subtraction leaves an empty bin's at exactly 0."""
     count, total = 0, NOTHING

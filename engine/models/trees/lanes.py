@@ -17,6 +17,9 @@ Lanes = tuple[float, float, float, float]
 WEIGHT, TOTAL, COUNT, ROW = range(4)
 NOTHING = (0.0, 0.0, 0.0, 0.0)
 
+# Options for a kernel that only other kernels call: no reference counts, and no entry for Python to compile.
+INNER = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
 # A caller leaves out the first argument, numba's typing context, which type checkers cannot know.
 intrinsic: Any = extending.intrinsic
 
@@ -80,13 +83,13 @@ def lowest_bit(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), generate
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def plus(first: Lanes, second: Lanes) -> Lanes:
     """For running sums, which stay in registers and are quicker one lane at a time."""
     return first[WEIGHT] + second[WEIGHT], first[TOTAL] + second[TOTAL], first[COUNT] + second[COUNT], 0.0
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def add_up(groups: Floats) -> Lanes:
     total = NOTHING
     for index in range(len(groups)):

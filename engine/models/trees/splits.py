@@ -7,7 +7,7 @@ from ...compiled import kernel
 from ...types import Floats, Ints
 from .gains import ENTROPY, ERROR, SQUARES, entropy_gain, error_gain, squares_gain
 from .histograms import Scratch
-from .lanes import COUNT, NOTHING, TOTAL, WEIGHT, Lanes, load, plus, store
+from .lanes import COUNT, INNER, NOTHING, TOTAL, WEIGHT, Lanes, load, plus, store
 from .nodes import MISSING_RIGHT
 
 # Up to this many levels, the best set gains no more by luck than the best cut of a number does.
@@ -29,7 +29,7 @@ class Limits(NamedTuple):
     level_penalty: float
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def split_number(sums: Floats, present: Ints, total: Lanes, limits: Limits, to_beat: float) -> tuple[float, int]:
     """The gain and test of the best cut, with missing cells tried on either side, if it beats `to_beat`."""
     test, has_missing = 0, present[0] == 0
@@ -44,7 +44,7 @@ def split_number(sums: Floats, present: Ints, total: Lanes, limits: Limits, to_b
     return to_beat, test
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def split_category(
     scratch: Scratch, count: int, total: Lanes, limits: Limits, noise: float, to_beat: float, words: Ints
 ) -> float:
@@ -75,7 +75,7 @@ def split_category(
     return gain
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def _sort_levels(keys: Floats, present: Ints, sums: Floats, count: int) -> None:
     """Shell's sort: as quick as any on a few levels, and quick enough on 250."""
     for gap in (57, 13, 4, 1):
@@ -89,7 +89,7 @@ def _sort_levels(keys: Floats, present: Ints, sums: Floats, count: int) -> None:
             store(sums, place, moved)
 
 
-@kernel(_nrt=False)
+@kernel(**INNER)
 def _scan(sums: Floats, total: Lanes, limits: Limits, to_beat: float) -> tuple[float, int, Lanes]:
     """Move bins left one by one. Gives the best gain, its last left bin (-1 if none wins) and its left sums."""
     left, best_left, best_last = NOTHING, NOTHING, -1

@@ -109,16 +109,33 @@ class _Job(NamedTuple):
 class _Tree(Model):
     criterion: str
     prune_by: str
-    ccp_alpha: float | None
-    cv_rule: str
-    max_depth: int | None
-    min_samples_leaf: float | None
-    max_leaf_nodes: int | None
-    min_samples_split: float
-    min_impurity_decrease: float
-    cv: int | None
-    level_penalty: float
-    n_jobs: int | None
+
+    def __init__(
+        self,
+        *,
+        ccp_alpha: float | None = None,
+        cv_rule: str = "minimum",
+        max_depth: int | None = None,
+        min_samples_leaf: float | None = None,
+        max_leaf_nodes: int | None = None,
+        min_samples_split: float = 2,
+        min_impurity_decrease: float = 0.0,
+        cv: int | None = 10,
+        level_penalty: float = 1.0,
+        n_jobs: int | None = -1,
+        random_state: Any = None,
+    ) -> None:
+        self.ccp_alpha = ccp_alpha
+        self.cv_rule = cv_rule
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.max_leaf_nodes = max_leaf_nodes
+        self.min_samples_split = min_samples_split
+        self.min_impurity_decrease = min_impurity_decrease
+        self.cv = cv
+        self.level_penalty = level_penalty
+        self.n_jobs = n_jobs
+        self.random_state = random_state
 
     def memory_needed(self, rows: int, schema: Schema) -> float:
         return rows * (10.0 * len(schema.features) + 400)
@@ -218,19 +235,21 @@ class TreeClassifier(_Tree, Classifier):
         n_jobs: int | None = -1,
         random_state: Any = None,
     ) -> None:
+        super().__init__(
+            ccp_alpha=ccp_alpha,
+            cv_rule=cv_rule,
+            max_depth=max_depth,
+            min_samples_leaf=min_samples_leaf,
+            max_leaf_nodes=max_leaf_nodes,
+            min_samples_split=min_samples_split,
+            min_impurity_decrease=min_impurity_decrease,
+            cv=cv,
+            level_penalty=level_penalty,
+            n_jobs=n_jobs,
+            random_state=random_state,
+        )
         self.criterion = criterion
-        self.ccp_alpha = ccp_alpha
-        self.cv_rule = cv_rule
         self.prune_by = prune_by
-        self.max_depth = max_depth
-        self.min_samples_leaf = min_samples_leaf
-        self.max_leaf_nodes = max_leaf_nodes
-        self.min_samples_split = min_samples_split
-        self.min_impurity_decrease = min_impurity_decrease
-        self.cv = cv
-        self.level_penalty = level_penalty
-        self.n_jobs = n_jobs
-        self.random_state = random_state
 
 
 @storable
@@ -239,30 +258,3 @@ class TreeRegressor(_Tree, Regressor):
 
     parameters = _SHARED
     criterion = prune_by = "squared_error"
-
-    def __init__(
-        self,
-        *,
-        ccp_alpha: float | None = None,
-        cv_rule: str = "minimum",
-        max_depth: int | None = None,
-        min_samples_leaf: float | None = None,
-        max_leaf_nodes: int | None = None,
-        min_samples_split: float = 2,
-        min_impurity_decrease: float = 0.0,
-        cv: int | None = 10,
-        level_penalty: float = 1.0,
-        n_jobs: int | None = -1,
-        random_state: Any = None,
-    ) -> None:
-        self.ccp_alpha = ccp_alpha
-        self.cv_rule = cv_rule
-        self.max_depth = max_depth
-        self.min_samples_leaf = min_samples_leaf
-        self.max_leaf_nodes = max_leaf_nodes
-        self.min_samples_split = min_samples_split
-        self.min_impurity_decrease = min_impurity_decrease
-        self.cv = cv
-        self.level_penalty = level_penalty
-        self.n_jobs = n_jobs
-        self.random_state = random_state
