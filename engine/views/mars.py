@@ -15,6 +15,7 @@ from .theme import GUIDE, NEGATIVE, POSITIVE, inert, model_colour, new_figure, n
 
 _PANELS_ACROSS = 3
 _MOST_LINES = 8
+_MOST_DOTS = 600
 _EFFECT_SCALE = ((0.0, "#2b6a9e"), (0.5, "#f1f1ee"), (1.0, "#b84400"))
 _VALUE = ",.4~r"
 
@@ -37,12 +38,13 @@ def _add_curve(figure: go.Figure, reading: Reading, column: int, where: dict[str
     figure.add_scatter(x=grid, y=reading.effect({column: grid}), **line, **where)
     # A label is left to the hover where it would run into the one before it.
     apart = np.diff(knots, prepend=-np.inf) > 0.12 * np.ptp(grid)
+    before, at, after = (reading.effect({column: knots + side * 1e-3 * np.ptp(grid)}) for side in (-1, 0, 1))
     figure.add_scatter(
         x=knots,
-        y=reading.effect({column: knots}),
+        y=at,
         mode="markers+text",
         text=[number(knot, 5) if shown else "" for knot, shown in zip(knots, apart, strict=True)],
-        textposition="top center",
+        textposition=np.where(before + after > 2 * at, "bottom center", "top center").tolist(),  # Outside the bend.
         cliponaxis=False,
         marker={"size": 9, "color": "white", "line": {"color": colour, "width": 2.5}},
         hovertemplate=f"Knot at {hover}<extra></extra>",
@@ -88,7 +90,10 @@ def interaction_figure(reading: Reading, pair: tuple[int, ...], solid: bool = Fa
         return figure
     bar = {"title": {"text": inert(title, 50), "side": "right"}, "thickness": 12, "outlinewidth": 0}
     hover = f"%{{x:{_VALUE}}}, %{{y:{_VALUE}}}: %{{z:+,.3~r}}<extra></extra>"
-    figure = new_figure(*names, height=480, coloraxis={"colorscale": _EFFECT_SCALE, "cmid": 0, "colorbar": bar})
+    # An empty corner, where a product is largest, must not wash out the rest.
+    reach = float(np.quantile(np.abs(effect), 0.92)) or 1.0
+    colours = {"colorscale": _EFFECT_SCALE, "cmin": -reach, "cmax": reach, "colorbar": bar}
+    figure = new_figure(*names, height=480, coloraxis=colours, showlegend=False)
     if y_labels is not None:
         x = x if x_labels is None else np.arange(len(x), dtype=float)
         figure.add_heatmap(x=x, z=effect, coloraxis="coloraxis", hovertemplate="%{z:+,.3~r}<extra></extra>")
@@ -98,8 +103,10 @@ def interaction_figure(reading: Reading, pair: tuple[int, ...], solid: bool = Fa
         axes = {f"{axis}axis_title_text": inert(name, 28) for axis, name in zip("xyz", [*names, "Effect"], strict=True)}
         camera = {"eye": {"x": -1.35, "y": -1.45, "z": 0.7}, "center": {"z": -0.2}}
         return figure.update_scenes(aspectmode="cube", camera=camera, **axes).update_layout(height=540)
-    lines = {"line": {"width": 0.5, "color": "rgba(20,24,31,0.35)", "smoothing": 0}, "ncontours": 24}
-    figure.add_contour(x=x, y=y, z=effect, coloraxis="coloraxis", hovertemplate=hover, **lines)
+    figure.add_heatmap(x=x, y=y, z=effect, coloraxis="coloraxis", zsmooth="best", hovertemplate=hover)
+    dots, marker = reading.X[:_MOST_DOTS], {"color": "rgba(20,24,31,0.35)", "size": 3.5}
+    figure.add_scatter(x=dots[:, first], y=dots[:, second], mode="markers", marker=marker, hoverinfo="skip")
+    figure.update_xaxes(range=x[[0, -1]], showgrid=False).update_yaxes(range=y[[0, -1]], showgrid=False)
     for add_line, column in ((figure.add_vline, first), (figure.add_hline, second)):
         for knot in reading.knots(column):
             add_line(knot, line={"color": "#14181f", "dash": "dot", "width": 1})
@@ -108,7 +115,7 @@ def interaction_figure(reading: Reading, pair: tuple[int, ...], solid: bool = Fa
 
 def _axis_values(reading: Reading, column: int) -> tuple[Floats, list[str] | None]:
     if not reading.features[column].is_category:
-        return reading.grid(column, 50), None
+        return np.linspace(*reading.span(column), 81), None
     groups = reading.level_groups(column)
     return np.array(list(groups.values())), list(groups)
 

@@ -64,7 +64,7 @@ class Reading:
         terms, spread = self.model.terms_, self.parts.std(axis=1)
         columns = {
             "Term": [term.text(self.model.schema_, self.gaps) for term in terms],
-            "Coefficient": [number(coefficient) for coefficient in self.model.coef_],
+            "Coefficient": [number(coefficient).replace("-", "−") for coefficient in self.model.coef_],
             "Acts on": [f"{percent(round(share, 3))} of rows" for share in (self.parts != 0).mean(axis=1)],
             "Typical effect": [f"±{number(size, 2)}" for size in spread],
         }

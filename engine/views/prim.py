@@ -14,7 +14,7 @@ from ..types import Floats
 from ..wording import number
 from .marks import STEADY, mark_choice, wrapped
 from .prim_census import BoxCensus
-from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure
+from .theme import GUIDE, NEGATIVE, POSITIVE, new_figure
 
 _LINE_HEIGHT = 16
 _TRACK = "rgba(128,128,128,0.18)"
@@ -68,7 +68,7 @@ def limits_figure(census: BoxCensus, conditions: Sequence[Condition], colour: st
     labels = [wrapped(limit, 34) for limit in census.limits(conditions, most_levels=5)]
     lines = max(label.count("<br>") for label in labels) + 1
     figure = new_figure(
-        "Rows from lowest value to highest",
+        "Share of rows",
         height=80 + len(labels) * (22 + _LINE_HEIGHT * lines),
         barmode="overlay",
         showlegend=False,

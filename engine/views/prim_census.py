@@ -94,7 +94,9 @@ class BoxCensus:
     def rule(self, box: int) -> str:
         if box == len(self.model.boxes_):
             return "Every other row" if box else "Every row"
-        return " and ".join(self.limits(self.model.boxes_[box]))
+        limits = self.limits(self.model.boxes_[box])
+        # A comma keeps 'a or b, and c' from reading as 'a, or b and c'.
+        return (", and " if any(" or " in limit for limit in limits[:-1]) else " and ").join(limits)
 
     def sentence(self, box: int) -> str:
         """'Where age > 60, deposit = yes in 41% of 90 training rows and 38% of 31 test rows, against 12% overall.'"""

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 
 from ..models.rules import Condition, Rule
 from ..models.schema import Feature
-from ..types import Floats
+from ..types import Bools, Floats
 from .prim_census import BoxCensus
 from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure
 
@@ -18,6 +18,7 @@ _MOST_TICKS = 30
 _VALUE_SCALE = ((0.0, NEGATIVE), (0.5, "#b9a58c"), (1.0, POSITIVE))
 
 Box = Sequence[Condition]
+Stretch = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +55,7 @@ class _Axis:
         is_count = 1 < len(distinct) <= 60 and (distinct % 1 == 0).all()
         return values + 0.3 * jitter if is_count and len(X) > 400 else values
 
-    def stretches(self, box: Box) -> list[tuple[float, float]]:
+    def stretches(self, box: Box) -> list[Stretch]:
         """The parts of the axis that a box covers."""
         own = _limit_on(self.column, box)
         if own is None:
@@ -84,10 +85,15 @@ def map_figure(
     figure = new_figure(across.feature.name, up.feature.name, height=height, showlegend=True)
     inside = Rule(tuple(box), 0.0).holds(X) & (census.model.box_of(X) >= place)
     _add_dots(figure, census, across.places(X), up.places(X), y, inside)
+    corners: dict[tuple[float, float], list[str]] = {}
     for name, other in others.items():
         if any(_limit_on(column, other) for column in columns):
-            _add_box(figure, across, up, other, name, {"color": GUIDE, "width": 1.2, "dash": "dot"}, named=False)
-    _add_box(figure, across, up, box, f"Box {place + 1}", {"color": census.result.colour, "width": 3}, named=True)
+            line = {"color": GUIDE, "width": 1.2, "dash": "dot"}
+            for (left, _), (low, _) in _add_box(figure, across, up, other, name=name, line=line, showlegend=False)[:1]:
+                corners.setdefault((left, low), []).append(name.removeprefix("Box "))
+    for (left, low), names in corners.items():
+        figure.add_annotation(x=left, y=low, text=", ".join(names), xanchor="left", yanchor="bottom", showarrow=False)
+    _add_box(figure, across, up, box, name=f"Box {place + 1}", line={"color": census.result.colour, "width": 3})
     return figure.update_xaxes(**across.layout()).update_yaxes(**up.layout())
 
 
@@ -100,7 +106,7 @@ def telling_columns(census: BoxCensus, box: Box) -> list[int]:
     return list(dict.fromkeys([*leading, *limited, *used, *range(len(features))]))
 
 
-def _add_dots(figure: go.Figure, census: BoxCensus, x: Floats, y: Floats, target: Floats, inside: Any) -> None:
+def _add_dots(figure: go.Figure, census: BoxCensus, x: Floats, y: Floats, target: Floats, inside: Bools) -> None:
     dataset = census.result.dataset
     faint = 0.25 if len(x) > 400 else 0.5
     opacity, size = np.where(inside, 0.95, faint), np.where(inside, 7, 5) + 3 * (len(x) <= 400)
@@ -121,15 +127,13 @@ def _add_dots(figure: go.Figure, census: BoxCensus, x: Floats, y: Floats, target
         figure.add_scatter(x=[None], y=[None], marker={"color": colour, "size": 8}, **common)
 
 
-def _add_box(figure: go.Figure, across: _Axis, up: _Axis, box: Box, name: str, line: dict, named: bool) -> None:
+def _add_box(figure: go.Figure, across: _Axis, up: _Axis, box: Box, **style: Any) -> list[tuple[Stretch, Stretch]]:
+    """Outline a box, and return its rectangles: several where its levels do not stand together."""
     rectangles = list(product(across.stretches(box), up.stretches(box)))
     x = [corner for (left, right), _ in rectangles for corner in (left, right, right, left, left, None)]
     y = [corner for _, (low, high) in rectangles for corner in (low, low, high, high, low, None)]
-    figure.add_scatter(x=x, y=y, mode="lines", line=line, name=name, showlegend=named, hoverinfo="name")
-    if rectangles and not named:
-        (left, _), (low, _) = rectangles[0]
-        corner = {"x": left, "y": low, "xanchor": "left", "yanchor": "bottom"}
-        figure.add_annotation(text=name.removeprefix("Box "), showarrow=False, **corner)
+    figure.add_scatter(x=x, y=y, mode="lines", hoverinfo="name", **style)
+    return rectangles
 
 
 def _limit_on(column: int, box: Box) -> Condition | None:

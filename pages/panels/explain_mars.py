@@ -12,7 +12,7 @@ from engine.wording import count, shorten
 from pages.common import charts, session
 from pages.common.text import plain
 
-CURVES_AT_ONCE = 9
+CURVES_AT_ONCE = 12
 
 
 def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
@@ -68,7 +68,7 @@ def _interactions(analysis: Analysis, reading: Reading) -> None:
         numbers = not any(reading.features[column].is_category for column in pair)
         solid = numbers and st.toggle("In three dimensions", key="mars-solid")
     charts.show(figures.interaction_figure(reading, pair, solid), "The joint effect of two columns")
-    knots = "Dotted lines are knots. " if numbers and not solid else ""
+    knots = "Dotted lines are knots, and dots are rows. " if numbers and not solid else ""
     st.caption(f"How the two together move {_outcome(reading)} from its average. {knots}{_scale_note(reading)}")
 
 

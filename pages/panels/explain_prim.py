@@ -78,7 +78,7 @@ def _pick_box(census: BoxCensus, boxes: int) -> int:
     st.pills(
         "Box",
         range(boxes),
-        format_func=lambda place: f"Box {place + 1}",
+        format_func=lambda place: census.names[place] if place < len(census.model.boxes_) else "Tried, not kept",
         required=True,
         key=key,
         on_change=keep,
@@ -94,6 +94,9 @@ def _draw_box(
     with limits:
         st.markdown("**Its limits**")
         charts.show(figures.limits_figure(census, box), "The share of each column's range that the box admits")
+        st.caption(
+            "Each bar runs from the column's lowest value to its highest, and shows the rows that a limit admits."
+        )
     # The fitted box orders the columns, so that they stay put while steps are tried.
     model = census.model
     usual = model.boxes_[place] if place < len(model.boxes_) else model.trajectories_[place].peels
@@ -109,6 +112,8 @@ def _draw_box(
         figure = map_figure(census, (names[across], names[up]), place, box, others if show_all else {})
         charts.show(figure, "The box over a scatter of two columns")
         drawn = "Training rows" if len(census.dots[1]) == len(census.result.fitted_rows) else "A draw of training rows"
+        if census.is_classification and drawn != "Training rows":
+            drawn += " that favours the rare class"
         st.caption(
             f"{drawn}; solid dots are the box's own. A faint dot inside the outline fails a limit on another "
             "column, or belongs to an earlier box."

@@ -1,6 +1,6 @@
 """Multivariate adaptive regression splines as scikit-learn estimators."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np

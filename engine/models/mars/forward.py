@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import expit
 
 from ...progress import Monitor
-from ...types import Floats
 from ...wording import short_decimal_between
 from ..evidence import set_cost
 from ..rules import Condition

@@ -46,7 +46,8 @@ class Problem:
         """At most `most` of the sample's rows. The common class is thinned first, which moves only the intercept."""
         X, y, weight, real = sample.X, sample.y, evidence_weights(sample, classes), len(sample.index)
         if most is not None and len(y) > most:
-            priority = np.random.default_rng(seed).random(len(y))
+            # A stream of its own: a table that was generated from the same seed must not steer the draw.
+            priority = np.random.default_rng([seed, len(y), most]).random(len(y))
             if classes:
                 rare = rare_rows(y)
                 priority[rare] = np.where(priority[rare] * len(rare) < most / 2, -1.0, 2.0)

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...progress import Monitor
-from ...types import Bools, Floats
+from ...types import Bools, Floats, Ints
 from ..evidence import evidence_weights
 from ..rows import Sample, TrainingRows
 from ..rules import Condition
 from .bins import Bins
 from .peeling import COUNT, ROWS, TOTAL, WEIGHT, Goal
 from .pool import Peeling, Pool
-from .refining import drop_limits, paste
+from .refining import paste, simplify, without_slivers
 from .trajectory import PER, Trajectory, choose_step, mean_and_error, nearest_steps
 
 # The automatic least support. A box for classes is sized by the rows it seeks, so that it suits any base rate.
@@ -67,7 +67,7 @@ class Covering:
     def _target(self, y: Floats) -> Floats:
         return (y - self.origin) / self.unit
 
-    def _pool(self, sample: Sample, real: np.ndarray) -> Pool:
+    def _pool(self, sample: Sample, real: Ints) -> Pool:
         """The rows of a sample that was drawn from the rows `real`. Each class still counts as its real rows."""
         if self.rows.sampler is None or not self.binary:
             return self.real.only(real)
@@ -98,7 +98,7 @@ class Covering:
         trajectory = self._trajectory(peeling, sums, None if held is None else (mean, error), step)
         if step == 0:
             return trajectory, None
-        allowed = peeling.box(step) if size else self._widen(peeling.box(step), monitor.part(1, 1))
+        allowed = peeling.box(step) if size else self._mend(peeling.box(step), monitor.part(1, 1))
         self._set_aside(allowed)
         columns = sorted(self.bins.limited(allowed), key=lambda v: peeling.peeled_at[self.bins.slots(v)].min())
         return trajectory, tuple(self.bins.condition(int(v), allowed[self.bins.slots(v)]) for v in columns)
@@ -130,12 +130,12 @@ class Covering:
             sums += held.along(peeling)[nearest_steps(sizes / sizes[0], supports)]
         return sums if usable else None
 
-    def _widen(self, allowed: Bools, monitor: Monitor) -> Bools:
+    def _mend(self, allowed: Bools, monitor: Monitor) -> Bools:
         if self.settings.least_evidence:
-            allowed = drop_limits(self.real, allowed, self.settings.least_evidence, self.binary, monitor)
+            allowed = simplify(self.real, allowed, self.settings.least_evidence, self.binary, monitor)
         if self.settings.paste_alpha:
             allowed = paste(self.real, allowed, self.settings.paste_alpha, monitor)
-        return allowed
+        return without_slivers(self.real, allowed) if self.settings.least_evidence else allowed
 
     def _set_aside(self, allowed: Bools) -> None:
         self.real, self.fitted = self.real.outside(allowed), self.fitted.outside(allowed)

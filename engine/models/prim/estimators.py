@@ -1,5 +1,6 @@
 """The patient rule induction method as scikit-learn estimators."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -36,7 +37,7 @@ class _PRIM(Model):
         criterion: str = "look_ahead",
         box_rule: str = "one_se",
         paste_alpha: float = 0.05,
-        min_evidence: float = 2.5,
+        min_evidence: float | None = None,
         smoothing: float = 5.0,
         max_bins: int = 512,
         box_sizes: Sequence[int] = (),
@@ -61,6 +62,8 @@ class _PRIM(Model):
         return rows * (12.0 * columns + (2 + (self.cv or 0)) * (2.0 * columns + 48)) + 80.0 * columns * self.max_bins
 
     def _fit(self, rows: TrainingRows) -> None:
+        # The more sides and places a limit was picked from, the stronger the best of them looks by chance.
+        by_chance = math.sqrt(math.log(2 * rows.X.size))
         settings = Settings(
             alpha=self.peel_alpha,
             paste_alpha=self.paste_alpha,
@@ -68,7 +71,7 @@ class _PRIM(Model):
             criterion=_CRITERIA[self.criterion],
             lowest=self.goal == "low",
             one_error=self.box_rule == "one_se",
-            least_evidence=self.min_evidence,
+            least_evidence=by_chance if self.min_evidence is None else self.min_evidence,
             cv=self.cv,
             max_bins=self.max_bins,
         )

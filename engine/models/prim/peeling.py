@@ -26,7 +26,7 @@ class Goal(NamedTuple):
     binary: bool
 
 
-class Tally(NamedTuple):
+class Sums(NamedTuple):
     rows: float
     weight: float
     total: float
@@ -94,20 +94,20 @@ def peel(
 
 
 @kernel()
-def _describe(table: Floats, slots: int, members: Ints, amounts: Floats, binary: bool) -> tuple[Tally, float]:
+def _describe(table: Floats, slots: int, members: Ints, amounts: Floats, binary: bool) -> tuple[Sums, float]:
     """The box's sums, from the first column's histogram, and its target's variance: 0 if that is constant."""
     rows = weight = total = 0.0
     for slot in range(slots):
         rows, weight, total = rows + table[slot, ROWS], weight + table[slot, WEIGHT], total + table[slot, TOTAL]
     mean = total / weight
     if binary:
-        return Tally(rows, weight, total), mean * (1 - mean) if 1e-9 < mean < 1 - 1e-9 else 0.0
+        return Sums(rows, weight, total), mean * (1 - mean) if 1e-9 < mean < 1 - 1e-9 else 0.0
     # The variance only prices sets of levels, so a few hundred rows tell it well enough.
     squares = sampled = 0.0
     for row in members[:: 1 + len(members) // 500]:
         squares += (amounts[row, TOTAL] - mean * amounts[row, WEIGHT]) ** 2 / amounts[row, WEIGHT]
         sampled += amounts[row, WEIGHT]
-    return Tally(rows, weight, total), squares / sampled if squares > 1e-18 * sampled else 0.0
+    return Sums(rows, weight, total), squares / sampled if squares > 1e-18 * sampled else 0.0
 
 
 @kernel()
@@ -131,7 +131,7 @@ def _line_up(table: Floats, start: Ints, column: int, is_category: bool, face: i
 
 @kernel()
 def _judge_face(
-    table: Floats, order: Ints, box: Tally, variance: float, goal: Goal, is_category: bool
+    table: Floats, order: Ints, box: Sums, variance: float, goal: Goal, is_category: bool
 ) -> tuple[float, int]:
     """A face's merit, and how many of its slots one peel takes. Tied rows leave together.
 

@@ -1,4 +1,4 @@
-"""Widening a peeled box: pasting, and dropping the limits that add nothing."""
+"""Mending a peeled box: pasting, and dropping or loosening the limits that add nothing."""
 
 from collections.abc import Iterator
 
@@ -9,6 +9,8 @@ from ...types import Bools, Floats, Ints
 from .bins import Bins
 from .peeling import COUNT, TOTAL, WEIGHT
 from .pool import Pool
+
+_NEARLY_ALL = 0.95
 
 
 def paste(pool: Pool, allowed: Bools, alpha: float, monitor: Monitor) -> Bools:
@@ -29,22 +31,54 @@ def paste(pool: Pool, allowed: Bools, alpha: float, monitor: Monitor) -> Bools:
         allowed[best_slots] = True
 
 
-def drop_limits(pool: Pool, allowed: Bools, least_evidence: float, binary: bool, monitor: Monitor) -> Bools:
-    """Drop, weakest first, each limit whose shut-out rows are not `least_evidence` standard errors below the box."""
-    allowed, bins = allowed.copy(), pool.bins
+def simplify(pool: Pool, allowed: Bools, least_evidence: float, binary: bool, monitor: Monitor) -> Bools:
+    """Give up whatever shuts out rows that are not `least_evidence` standard errors below the box."""
     whole = pool.sums()
-    variance = max(whole[-1] / whole[WEIGHT] - (whole[TOTAL] / whole[WEIGHT]) ** 2, 1e-300)
-    while len(limits := list(_limits(bins, allowed, pool))) > 1:
+    variance = None if binary else whole[-1] / whole[WEIGHT] - (whole[TOTAL] / whole[WEIGHT]) ** 2
+    allowed = allowed.copy()
+    _drop_limits(pool, allowed, least_evidence, variance, monitor)
+    _loosen_limits(pool, allowed, least_evidence, variance, monitor)
+    return allowed
+
+
+def _drop_limits(pool: Pool, allowed: Bools, least_evidence: float, variance: float | None, monitor: Monitor) -> None:
+    """Weakest first, since of two limits that say the same, one is needed once the other has gone."""
+    bins = pool.bins
+    while len(limits := list(_limits(bins, allowed))) > 1:
         monitor.report(0)
         box, near = _survey(pool, allowed)
-        evidence = [_contrast(box, near[slots].sum(axis=0), None if binary else variance) for slots in limits]
-        if min(evidence) >= least_evidence:
-            break
-        allowed[limits[int(np.argmin(evidence))]] = True
-        for column in bins.limited(allowed):
-            own = bins.slots(column)
+        evidence = _contrast(box, np.array([near[slots].sum(axis=0) for slots in limits]), variance)
+        if evidence.min() >= least_evidence:
+            return
+        allowed[limits[evidence.argmin()]] = True
+        for own in map(bins.slots, bins.limited(allowed)):
             if allowed[own][:-1].all() and near[own][-1, COUNT] == 0:
                 allowed[own] = True
+
+
+def _loosen_limits(pool: Pool, allowed: Bools, least_evidence: float, variance: float | None, monitor: Monitor) -> None:
+    """Move each limit out to where the target falls most clearly, if the rows on the way are like the box's.
+
+    Peeling runs on past a sharp edge, as chance always offers a slightly higher mean inside it.
+    """
+    box, near = _survey(pool, allowed)
+    for slots in list(_faces(pool.bins, allowed, near)):
+        monitor.report(0)
+        added = np.vstack([np.zeros(len(box)), np.cumsum(near[slots], axis=0)])
+        depth = int(_contrast(box + added, added[-1] - added, variance).argmax())
+        if depth and _contrast(box, added[depth], variance) < least_evidence:
+            allowed[slots[:depth]] = True
+            box, near = _survey(pool, allowed)
+
+
+def without_slivers(pool: Pool, allowed: Bools) -> Bools:
+    """Where nearly all of a box lacks a number, say so, rather than keep a narrow range for a row or two."""
+    allowed, bins = allowed.copy(), pool.bins
+    inside = pool.members[pool.verdicts(allowed) == -1]
+    for column in bins.limited(allowed):
+        own = allowed[bins.slots(column)]
+        if not bins.is_category[column] and np.mean(pool.codes[inside, column] == len(own) - 1) > _NEARLY_ALL:
+            own[:-1] = False
     return allowed
 
 
@@ -82,7 +116,7 @@ def _faces(bins: Bins, allowed: Bools, near: Floats) -> Iterator[Ints]:
         yield from (side for side in sides if near[side, COUNT].any())
 
 
-def _limits(bins: Bins, allowed: Bools, pool: Pool) -> Iterator[Ints]:
+def _limits(bins: Bins, allowed: Bools) -> Iterator[Ints]:
     """The slots that each limit shuts out. Missing cells count as a limit only where they are the column's one."""
     for column in bins.limited(allowed):
         if bins.is_category[column]:
@@ -92,12 +126,11 @@ def _limits(bins: Bins, allowed: Bools, pool: Pool) -> Iterator[Ints]:
             yield from sides if len(sides) == 1 else (side for side in sides if side[0] < bins.start[column + 1] - 1)
 
 
-def _contrast(box: Floats, others: Floats, variance: float | None) -> float:
+def _contrast(box: Floats, others: Floats, variance: float | None) -> Floats:
     """By how many standard errors the box's mean exceeds the others'. Classes bring their own variance."""
-    if others[COUNT] == 0:
-        return -np.inf
-    if variance is None:
-        rate = (box[TOTAL] + others[TOTAL]) / (box[WEIGHT] + others[WEIGHT])
-        variance = max(rate * (1 - rate), 1e-300)
-    gap = box[TOTAL] / box[WEIGHT] - others[TOTAL] / others[WEIGHT]
-    return float(gap / np.sqrt(variance * (1 / box[WEIGHT] + 1 / others[WEIGHT])))
+    weight, other_weight = box[..., WEIGHT], others[..., WEIGHT]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        rate = (box[..., TOTAL] + others[..., TOTAL]) / (weight + other_weight)
+        spread = np.maximum(rate * (1 - rate) if variance is None else variance, 1e-300)
+        gap = box[..., TOTAL] / weight - others[..., TOTAL] / other_weight
+        return np.where(others[..., COUNT] > 0, gap / np.sqrt(spread * (1 / weight + 1 / other_weight)), -np.inf)

@@ -81,11 +81,13 @@ PARAMETERS = (
     Number(
         "min_evidence",
         "Evidence a limit needs",
-        "A limit is dropped unless the rows it shuts out are this many standard errors worse than the box. "
-        "0 keeps every limit.",
+        "A limit is dropped or loosened unless the rows it shuts out are this many standard errors worse than the box. "
+        "Automatic asks for about 2.5 on a small table and 4 on a large one. 0 keeps every limit.",
         low=0,
         high=20,
-        search=(1, 4),
+        named={None: "Automatic"},
+        typical=3,
+        search=(1.5, 5),
         advanced=True,
     ),
     Number(
