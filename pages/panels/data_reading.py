@@ -30,8 +30,11 @@ _ENCODINGS = {
 }
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}
 _CHOICES = {
-    "decimal": ("Numbers look like", {".": "1,234.56", ",": "1.234,56"}),
-    "date_order": ("Dates start with", {"dmy": "Day (31/01/24)", "mdy": "Month (01/31/24)", "ymd": "Year (24/01/31)"}),
+    "decimal": ("Numbers", {".": "Decimal point (1,234.56)", ",": "Decimal comma (1.234,56)"}),
+    "date_order": (
+        "Dates",
+        {"dmy": "Day first (31/01/24)", "mdy": "Month first (01/31/24)", "ymd": "Year first (24/01/31)"},
+    ),
 }
 
 
@@ -84,7 +87,7 @@ def layout_controls(scope: str, options: ReadOptions, change: Callable[..., None
             value=None,
             step=1,
             placeholder="Automatic",
-            width=240,
+            width=260,
             help="0 means that the columns have no names. Rows above this one are skipped.",
             **bound(
                 session.current(), f"{scope}-header", options.header_row, lambda row: change_layout(header_row=row)
@@ -113,7 +116,7 @@ def _select(
         index=None,
         format_func=lambda choice: names.get(choice, choice),
         placeholder="Automatic",
-        width=240,
+        width=260,
         **bound(session.current(), f"{scope}-{option}", value, lambda choice: change(**{option: choice})),
         **extras,
     )

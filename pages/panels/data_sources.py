@@ -45,7 +45,7 @@ def welcome() -> None:
 def _card(sample: SampleTable) -> None:
     with st.container(height="stretch", vertical_alignment="distribute"):
         st.markdown(f":primary[:material/{_ICONS[sample.key]}:] **{sample.title}**  \n{sample.description}")
-        label = f"Explore the {sample.unit}" if sample.question.positive else f"Explore {sample.title.lower()}"
+        label = f"Explore {sample.unit}" if sample.question.positive else f"Explore {sample.title.lower()}"
         is_first = sample.key == next(iter(SAMPLES))
         if st.button(label, f"sample-{sample.key}", type="primary" if is_first else "secondary", width="stretch"):
             _open(sample)

@@ -37,7 +37,8 @@ def show(analysis: Analysis) -> None:
 def _target(analysis: Analysis, table: Table) -> None:
     def choose(name: str) -> None:
         scores = tuple(column for column in asked(analysis).scores if column != name)
-        ask(analysis, target=name, scores=scores, **_UNDECIDED)
+        # A column that was put back may give the new target away.
+        ask(analysis, target=name, scores=scores, include=(), **_UNDECIDED)
 
     names = table.frame.columns.tolist()
     target = asked(analysis).target
@@ -65,7 +66,8 @@ def _event(analysis: Analysis, table: Table) -> None:
             # Clearing the box on the way to another value must not bring the old one back.
             st.session_state["data-cleared"] = None if labels else (analysis.id, question)
             if labels:
-                ask(analysis, **_UNDECIDED | {"positive": tuple(labels)})
+                is_swap = len(labels) == len(counts) == 2
+                ask(analysis, **_UNDECIDED | {"positive": tuple(labels[-1:] if is_swap else labels)})
 
         is_cleared = st.session_state.get("data-cleared") == (analysis.id, question)
         st.multiselect(
@@ -95,6 +97,7 @@ def _mode(analysis: Analysis, table: Table) -> str:
         [option for option in _MODES if few or option != "values"],
         format_func=_MODES.__getitem__,
         required=True,
+        wrap=True,
         help="A number can be cut into an event to catch (classification), or predicted as it is (regression).",
         **bound(analysis, "mode", mode, choose),
     )
@@ -132,7 +135,7 @@ def _balance(analysis: Analysis, table: Table, dataset: Dataset) -> None:
 def _next_step(analysis: Analysis, dataset: Dataset) -> None:
     fitted = {result.name for result in analysis.results()}
     waiting = [variant.name for variant in analysis.lineup.variants if variant.name not in fitted]
-    page, goal = ("thresholds", "explore thresholds") if dataset.task == "classification" else ("compare", "compare")
+    goal = "explore thresholds" if dataset.task == "classification" else "see the predictions"
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(
             f"Fit models and {goal}" if waiting else goal.capitalize(),
@@ -143,6 +146,6 @@ def _next_step(analysis: Analysis, dataset: Dataset) -> None:
             help=plain(f"Fits {listing(waiting)}.") if waiting else None,
         ):
             analysis.fit()
-            st.switch_page(f"pages/{page}.py")
+            st.switch_page("pages/thresholds.py")
         if dataset.columns:
             st.page_link("pages/models.py", label="Choose models first" if waiting else "Change models")

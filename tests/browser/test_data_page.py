@@ -19,18 +19,20 @@ def choose(page, label, option):
 
 
 def tick(page, row):
-    """Click a 'Use' box in the grid of columns, which is drawn on a canvas."""
+    """Toggle a 'Use' box in the grid of columns, which is drawn on a canvas."""
     grid = page.get_by_test_id("stDataFrame").first
     grid.scroll_into_view_if_needed()
     settle(page)
     box = grid.bounding_box()
-    page.mouse.move(box["x"] + 40, box["y"] + 35 * (row + 1.5))
-    page.mouse.click(box["x"] + 40, box["y"] + 35 * (row + 1.5), delay=100)
+    page.mouse.click(box["x"] + 8, box["y"] + 35 * (row + 1.5), delay=100)
+    expect(grid.locator("td[aria-selected=true]")).to_have_count(1)
+    expect(grid.locator(":focus")).to_have_count(1)
+    page.keyboard.press("Space")
 
 
 def test_one_click_leads_from_a_sample_to_the_slider(server, page):
     page.goto(server.url)
-    page.get_by_role("button", name="Explore the clients").click()
+    page.get_by_role("button", name="Explore clients").click()
     expect(page.get_by_test_id("threshold-slider")).to_be_visible()
 
 
@@ -40,7 +42,7 @@ def test_choices_about_an_upload_survive_other_pages_a_refresh_and_a_bad_file(se
     expect(page.get_by_text("30 of 300 rows have outcome = fraud")).to_be_visible()
     expect(page.get_by_text("'claim_id' is not used")).to_be_visible()
 
-    page.get_by_role("button", name="Day (31/01/24)").click()
+    page.get_by_role("button", name="Day first").click()
     expect(page.get_by_text("Which is right?")).to_be_hidden()
     tick(page, 4)
     expect(page.get_by_text("5 columns used as predictors.")).to_be_visible()

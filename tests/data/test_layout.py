@@ -100,6 +100,12 @@ def test_skipped_rows_can_be_kept(kind):
     assert len(read(SAME_TABLE[kind], keep_rows=True).frame) == 301
 
 
+@pytest.mark.parametrize("top", ["Model,vendor\namount,outcome", "amount,outcome\nEUR,-"])
+def test_two_columns_find_their_names_among_rows_that_are_just_as_full(top):
+    pair = CLAIMS[["amount", "outcome"]]
+    assert_same(read(f"{top}\n{pair.to_csv(index=False, header=False)}"), pair)
+
+
 def test_blank_and_repeated_names_become_distinct():
     table = read(lines(", a ,a,a (2)", *ROWS))
     assert_same(table, CLAIMS.set_axis(["column 1", "a", "a (3)", "a (2)"], axis=1))

@@ -160,11 +160,17 @@ def _may_be_names(row: Row, profile: _Profile) -> bool:
 
 def _merit(rows: list[Row], at: int, profile: _Profile) -> tuple[bool, int, bool]:
     """Names fill more cells than the rows around them, and do not read like 'Exported by:'. Ties go to the first."""
-    row = rows[at]
-    after_gap = at > 0 and row.line > rows[at - 1].line + 1
+    row, votes = rows[at], profile.votes(rows[at])
     # Programs often leave the name of a first column of row numbers blank.
     names = len(set(row.filled)) + (not row.cells[0].strip() and len(row.filled) == len(row.cells) - 1)
-    return row.extent <= profile.width and not row.filled[0].endswith(":"), names, after_gap
+    after_gap = at > 0 and row.line > rows[at - 1].line + 1
+    # Above a table of two columns, a title or an export detail fills a whole row too.
+    displaces = at > 0 and votes.unlike_values + votes.unlike_labels == profile.width == 2 and not _has_units(row)
+    return row.extent <= profile.width and not row.filled[0].endswith(":"), names, after_gap or displaces
+
+
+def _has_units(row: Row) -> bool:
+    return any(_UNIT.fullmatch(key(text)) for text in row.filled)
 
 
 def _names_are_numbers(row: Row, votes: _Votes, rows: int) -> bool:
