@@ -149,9 +149,10 @@ def _level_shares(codes: Floats, shares: Floats) -> dict[int, float]:
 
 
 def _helpful_fences(values: Floats, shares: Floats, target: Floats) -> tuple[float, float]:
-    """No fences for a column that lies within them, or whose squared z-score against the target they clearly lower."""
+    """No fences for a column that stays near them, or whose squared z-score against the target they clearly lower."""
     low, high = _fences(values)
-    if low <= values.min() and values.max() <= high:
+    margin = (high - low) / 2
+    if low - margin <= values.min() and values.max() <= high + margin:
         return NO_FENCES
     weighted = _standardised(target, shares) * shares / shares.sum()
     raw, bent = ((_standardised(x, shares) * weighted).sum() for x in (values, _compressed(values, low, high)))

@@ -67,6 +67,7 @@ class StandardisedModel(Model):
         self.design_ = Design.learn(rows.X, rows.weight, rows.schema, compress_for=target)
         scaling = (0.0, 1.0) if rows.is_classification else mean_and_spread(rows.y, rows.weight)
         self.target_centre_, self.target_scale_ = scaling
+        rows.monitor.report(0.01)
 
     def _examples(self, sample: Sample) -> Examples:
         y = (sample.y - self.target_centre_) / self.target_scale_

@@ -24,7 +24,7 @@ def gates_figure(reading: Reading) -> go.Figure:
     topology = reading.mixture.topology
     across, down = _places(reading)
     depth = across.max()
-    figure = new_figure(height=60 + len(topology.experts) * (110 if depth <= DEEPEST_LABELLED else 62))
+    figure = new_figure(height=60 + len(topology.experts) * (110 if depth <= DEEPEST_LABELLED else 76))
     colours = {topology.experts[k]: model_colour(place) for place, k in enumerate(reading.experts)}
     traces, notes = [], []
     for node in range(1, len(across)):
@@ -54,7 +54,7 @@ def coefficients_figure(reading: Reading) -> go.Figure:
     effects = (reading.slopes() * reading.steps)[shown][:, order].T
     # One rare level's large effect should not wash the colour out of all the others.
     limit = float(np.quantile(np.abs(effects), 0.9)) if effects.any() else 1.0
-    figure = new_figure(height=90 + 30 * len(order))
+    figure = new_figure(height=110 + 27 * len(order))
     figure.add_heatmap(
         z=effects,
         text=[[_effect(value, reading.is_classification) for value in line] for line in effects],
@@ -134,6 +134,10 @@ def _node_marks(reading: Reading, across: Floats, down: Floats, colours: dict[An
 def _node_label(reading: Reading, node: int, room: int = 22) -> str:
     name, value = inert(reading.outcome_name, room), reading.outcome(node)
     outcome = f"{value} {name}" if reading.is_classification else f"mean {name} {value}"
+    experts = reading.mixture.topology.experts.tolist()
+    if node in experts and not reading.is_classification:
+        # Two experts under one gate may differ in nothing else.
+        outcome += f"<br>noise ± {number(reading.mixture.spreads[experts.index(node)] * reading.target_scaling[1], 2)}"
     return f"<b>{reading.title(node)}</b><br>{percent(reading.shares[node])} of rows<br>{outcome}"
 
 
@@ -147,13 +151,14 @@ def _ticks(labels: list[str]) -> dict[str, Any]:
 
 
 def _input_label(reading: Reading, j: int) -> str:
-    step = f" + {number(reading.steps[j])}" if reading.design.level[j] == NUMBER else ""
+    step = f" up by {number(reading.steps[j])}" if reading.design.level[j] == NUMBER else ""
     return inert(shorten(reading.names[j], 40) + step)
 
 
 def _effect(value: float, as_odds: bool) -> str:
     if not as_odds:
         return f"{'+' if value > 0 else '−'}{number(abs(value), 2)}" if value else "–"
-    factor = np.exp(min(abs(value), 9.0))
-    shown = "over 1,000" if factor > 1000 else number(factor, 3 if factor < 1.1 else 2)
-    return "–" if shown == "1" else f"{'×' if value > 0 else '÷'} {shown}"
+    if abs(value) > np.log(1000):
+        return "× over 1,000" if value > 0 else "× under 0.001"
+    shown = number(np.exp(value), 3 if 0 < value < 0.1 else 2)
+    return "–" if shown == "1" else f"× {shown}"

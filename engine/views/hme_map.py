@@ -22,7 +22,7 @@ def ownership_figure(probe: Probe, reading: Reading, across: int, up: int | None
     """
     if up is None:
         return _shares_figure(probe, reading, across)
-    figure = new_figure(probe.features[across].name, probe.features[up].name, height=500)
+    figure = new_figure(probe.features[across].name, probe.features[up].name, height=440)
     grids = {column: probe.grid(column, GRID_POINTS) for column in (across, up)}
     typical, count = typical_row(probe.features, probe.everyday_X), len(reading.experts)
     regions = scores_on_grid(lambda X: owners(reading, X).astype(float), typical, grids)[..., 0]

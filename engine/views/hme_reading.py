@@ -14,7 +14,7 @@ from ..models.rows import Sample
 from ..models.schema import Schema
 from ..models.standardised import search_sample
 from ..types import Floats, Ints
-from ..wording import number, percent, shorten
+from ..wording import listing, number, percent, shorten
 
 MOST_REASONS = 3
 # A column is named as a reason for a branch if its sway is at least this share of the strongest column's.
@@ -131,17 +131,22 @@ class _Wording:
         if len(named) == 1 and len(siblings) == 2 and self.design.level[j := used[named[0]]] == NUMBER:
             even = means[named[0]] - (contrast[-1] + contrast[used] @ means) / contrast[j]
             if self.inputs[:, j].min() < even < self.inputs[:, j].max():
-                return [f"{self._column(j)} {'above' if contrast[j] > 0 else 'below'} about {self._value(j, even)}"]
-        return [self._leaning(j, contrast[j] > 0) for j in used[named[:MOST_REASONS]]]
+                return [f"{self._column(j)} {'above' if contrast[j] > 0 else 'below'} {self._value(j, even)}"]
+        # Levels of one category that lean the same way share a line.
+        leanings: dict[tuple[int, bool, bool], list[int]] = {}
+        for j in used[named]:
+            leanings.setdefault((self.design.source[j], self.design.level[j] == NUMBER, contrast[j] > 0), []).append(j)
+        return [self._leaning(inputs, upwards) for (*_, upwards), inputs in leanings.items()][:MOST_REASONS]
 
-    def _leaning(self, j: int, upwards: bool) -> str:
-        level, levels = self.design.level[j], self.schema.features[self.design.source[j]].levels or ()
-        if level == NUMBER:
-            return f"{'higher' if upwards else 'lower'} {self._column(j)}"
-        if level != MISSING and len(levels) == 2 and not upwards:
-            level, upwards = 1 - level, True
-        value = "missing" if level == MISSING else shorten(levels[level], 20)
-        return f"{self._column(j)} is {'' if upwards else 'not '}{value}"
+    def _leaning(self, inputs: list[int], upwards: bool) -> str:
+        name, codes = self._column(inputs[0]), self.design.level[inputs].tolist()
+        levels = self.schema.features[self.design.source[inputs[0]]].levels or ()
+        if codes == [NUMBER]:
+            return f"{'higher' if upwards else 'lower'} {name}"
+        if codes == [1] and len(levels) == 2 and not upwards:
+            codes, upwards = [0], True
+        values = ["missing" if code == MISSING else shorten(levels[code], 20) for code in codes]
+        return f"{name} is {'' if upwards else 'not '}{listing(values, 'or', 3)}"
 
     def _column(self, j: int) -> str:
         return shorten(self.schema.features[self.design.source[j]].name, 30)

@@ -14,7 +14,7 @@ from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure
 
 MOST_UNITS = 12
 # Links are drawn in this many thicknesses, and one weaker than the thinnest is left out.
-STRENGTHS = (0.12, 0.35, 0.65)
+STRENGTHS = (0.08, 0.35, 0.65)
 
 
 def loss_figure(history: History, colour: str, is_classification: bool, target_scale: float) -> go.Figure:

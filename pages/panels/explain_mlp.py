@@ -48,6 +48,10 @@ def _training(result: Result, model: MLPClassifier | MLPRegressor) -> None:
         st.markdown(f"{ran}. The last weights were kept, since {why}.")
     elif history.best_epoch == len(history.training):
         st.markdown(f"{ran} and was still improving. More epochs, set on the Models page, may give a better model.")
+    elif history.validation.argmin() + 1 != history.best_epoch:
+        st.markdown(
+            f"{ran}. The weights of epoch {history.best_epoch:,} were kept: no later dip was clearly more than luck."
+        )
     else:
         st.markdown(f"{ran}. The weights of epoch {history.best_epoch:,} did best on unseen rows, and were kept.")
     figure = loss_figure(history, result.colour, result.dataset.task == "classification", model.target_scale_)

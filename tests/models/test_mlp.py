@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 import pandas as pd
@@ -103,7 +104,7 @@ def test_a_random_start_puts_the_output_bias_at_the_base_rate():
 
 def test_stops_early_restores_the_best_weights_and_reports_live_curves():
     heard = []
-    model = MLPClassifier(alpha=0, input_l1=0, learning_rate=0.02, patience=15, random_state=0)
+    model = MLPClassifier(alpha=0, input_l1=0, learning_rate=0.02, patience=15, linear_start=False, random_state=0)
     history = model.fit(X, FRAUD, monitor=Monitor(lambda done, curves: heard.append((done, curves)))).history_
     assert history.best_epoch == history.validation.argmin() + 1 < len(history.validation) < 200
     held = Splitter(len(X), labels=FRAUD == 1, seed=0).holdout(0.1).held
@@ -140,6 +141,16 @@ def test_folds_with_other_rows_levels_and_rates_share_one_compiled_loop():
         MLPClassifier(max_epochs=1, learning_rate=rate, alpha=rate).fit(frame, FRAUD[:rows])
     assert _compile.cache_info().misses == before.misses
     assert before.maxsize == KEPT_LOOPS
+
+
+def test_learns_while_streamlit_keeps_clearing_the_keras_session():
+    from engine.models.mlp.backend import keras
+
+    with ThreadPoolExecutor(1) as pool:
+        fit = pool.submit(MLPClassifier((7, 3), max_epochs=2, random_state=0).fit, X, FRAUD)
+        while not wait([fit], timeout=0.001).done:
+            keras.backend.clear_session(free_memory=False)
+    assert fit.result().history_.training[-1] < log_loss(FRAUD, np.full(len(FRAUD), FRAUD.mean()))
 
 
 def test_a_reopened_network_scores_without_keras(tmp_path):

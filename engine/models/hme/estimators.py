@@ -59,6 +59,10 @@ class _HME(StandardisedModel):
         self.compress_tails = compress_tails
         self.random_state = random_state
 
+    @property
+    def n_iter_(self) -> int:
+        return max(len(self.log_.starts[self.log_.winner]) - 1, 1)
+
     def check_parameters(self) -> None:
         super().check_parameters()
         if self._most_experts > MOST_EXPERTS:
@@ -84,9 +88,9 @@ class _HME(StandardisedModel):
         examples, sparsity = self._examples(sample), None if isinstance(self.sparsity, str) else float(self.sparsity)
         single = search.single(Objective(examples, float(self.alpha), sparsity), monitor.part(0, 0.1))
         residuals = Residuals.of(single.mixture(), examples, self.design_.apply(sample.X, np.float32))
-        if rows.splitter.groups is not None:
+        if rows.splitter.groups is not None and examples.inputs.width:
             clustering = residuals.clustering(rows.splitter.groups[sample.index])
-            single.objective = replace(single.objective, clustering=clustering)
+            single = search.single(replace(single.objective, clustering=clustering), monitor.part(0.1, 0.1))
         starts = self._starts(replace(rows, monitor=monitor.part(0.1, 0.15)), sample, residuals, rng)
         best, self.log_ = search.best(single, islice(starts, self.n_init), monitor.part(0.15, 1))
         if sample is not everything:

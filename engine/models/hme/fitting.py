@@ -8,7 +8,7 @@ from ...types import Floats
 from .descent import Memory, descend
 from .likelihood import LEAST_SPREAD, Problem
 from .mixture import Mixture, Topology
-from .objective import PRICE_OF_AN_EXPERT, Objective
+from .objective import Objective
 
 STEPS_PER_M_STEP = 6
 # Convergence is judged by the gain over this many iterations.
@@ -29,7 +29,7 @@ class Fit:
         self._problem = Problem(*examples, gates, bounds, experts, posterior, False)
         self._penalty = objective.penalty(len(experts))
         self._memory = Memory.empty(table.size)
-        self._price = PRICE_OF_AN_EXPERT * (len(experts) - 1)
+        self._price = objective.price * (len(experts) - 1)
 
     @classmethod
     def alike(cls, objective: Objective, topology: Topology, shared: Floats, tick: Callable[[], None]) -> "Fit":

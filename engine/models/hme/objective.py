@@ -10,8 +10,6 @@ from ...types import Floats
 from ..standardised import Examples
 from .descent import Penalty
 
-# In log-likelihood. It lets a mixture that is no better than a smaller one lose to it.
-PRICE_OF_AN_EXPERT = 1.0
 # Ridge and lasso, as multiples of the user's settings.
 GATE, DEPARTURE, SHARED = (0.1, 0.55), (1.0, 1.0), (4.0, 1.0)
 MOST_SHARED_LASSO = 0.4
@@ -34,17 +32,29 @@ class Objective:
     noise: float = 1.0
     clustering: Floats | float = 1.0
 
+    @property
+    def price(self) -> float:
+        """Of each extra expert, in log-likelihood. It lets a mixture that is no better than a smaller one lose to it."""
+        return self._repeats
+
+    @property
+    def _repeats(self) -> float:
+        """How many times over the rows tell the same thing."""
+        return float(np.median(self.clustering)) ** 2
+
     def penalty(self, experts: int) -> Penalty:
         information = self.examples.information
         # A needless gate does harm in proportion to how few rows it rests on.
-        sparsity = np.clip((100 / information) ** 0.4, 0.5, 1.25) if self.sparsity is None else self.sparsity
+        sparsity = (
+            np.clip((100 * self._repeats / information) ** 0.4, 0.5, 1.25) if self.sparsity is None else self.sparsity
+        )
         lines = np.array([GATE] * (experts - 1) + [DEPARTURE] * experts + [SHARED]) * (self.ridge, sparsity)
         lines[-1, 1] = min(lines[-1, 1], MOST_SHARED_LASSO)
         unit = np.repeat([1.0, self.noise], [experts - 1, experts + 1])[:, None]
         size = np.sqrt(self._power)
         ridge = lines[:, :1] / unit**2 * np.ones_like(size)
         lasso = lines[:, 1:] / unit * size * math.sqrt(information)
-        lasso[:-1, :-2] *= self.clustering
+        lasso[:, :-2] *= self.clustering
         knee = KNEE * unit / size
         if not self.examples.classification:
             ridge[-1] = self.ridge
@@ -52,7 +62,7 @@ class Objective:
         knee[-1] *= 100
         lasso[:, -2:] = 0
         ridge[:, -2], ridge[:, -1], ridge[-1, -2:] = 0.1 / unit[:, 0] ** 2, 5.0, 0.0
-        return Penalty(ridge.ravel(), lasso.ravel(), knee.ravel(), np.tile(self._power, 2 * experts))
+        return Penalty(ridge.ravel() * self._repeats, lasso.ravel(), knee.ravel(), np.tile(self._power, 2 * experts))
 
     @cached_property
     def _power(self) -> Floats:

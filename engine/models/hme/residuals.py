@@ -23,6 +23,7 @@ class Residuals:
     partners: Floats
     error: Floats
     curvature: Floats
+    weight: Floats
 
     @classmethod
     def of(cls, linear: Mixture, examples: Examples, inputs: Floats) -> "Residuals":
@@ -32,18 +33,22 @@ class Residuals:
         partners = np.column_stack([inputs[:, main], np.ones(len(inputs), dtype=np.float32)])
         curvature = examples.weight * (fitted * (1 - fitted) if examples.classification else 1.0)
         error = examples.weight * (examples.y - fitted)
-        return cls(inputs, partners, error.astype(np.float32), curvature.astype(np.float32))
+        return cls(inputs, partners, *np.array([error, curvature, examples.weight], dtype=np.float32))
 
     def pulls(self, among: Bools) -> Floats:
-        """Each row's pull on each partner's slope, once these rows have had a Newton step of their own.
+        """For each row: its pull on each partner's slope, the variance of each pull, and whether it is `among` these.
 
-        Without the step, any cut of a column whose slope is merely different here would look like a discovery.
+        The rows first get a Newton step of their own, or any cut of a column whose slope is merely different here
+        would look like a discovery. The variances are the model's: observed ones grow with the very effect sought.
         """
         weighted = self.partners * (self.curvature * among)[:, None]
         hessian = (weighted.T @ self.partners).astype(float)
         hessian += np.diag(1e-3 * hessian.diagonal() + 1)
         step = np.linalg.solve(hessian, (self.error * among) @ self.partners).astype(np.float32)
-        return self.partners * (self.error * among - weighted @ step)[:, None]
+        error, variance = self.error * among - weighted @ step, self.curvature * self.weight * among
+        dispersion = np.square(error).sum() / (variance.sum() + 1e-12)
+        variances = dispersion * self.weight[:, None] * weighted * self.partners
+        return np.column_stack([self.partners * error[:, None], variances, among])
 
     def clustering(self, groups: Ints) -> Floats:
         """For each input, how many times noisier its slope is because rows come in `groups`; at least 1.

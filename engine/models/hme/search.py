@@ -13,7 +13,9 @@ from .mixture import SearchLog, Topology
 from .objective import Objective
 
 OPENING_EM_ROUNDS = 2
-TRIAL_ITERATIONS = 30
+# A trial runs for at least the first number of iterations, and on to the second while it gains quickly.
+TRIAL_ITERATIONS = (20, 120)
+QUICK_GAIN = 0.02
 FINISHING_ITERATIONS = 60
 
 # A shape, and each of its experts' share of each row.
@@ -68,7 +70,8 @@ class Search:
         fit = Fit.alike(single.objective, topology, single.table.sum(axis=0), _ticker(monitor))
         fit.assign(posterior)
         fit.em(min(OPENING_EM_ROUNDS, self.max_iter), 0.0)
-        self._advance(fit, min(TRIAL_ITERATIONS, self.max_iter + 1 - len(fit.trace)))
+        for limit, tol in zip(TRIAL_ITERATIONS, (self.tol, max(self.tol, QUICK_GAIN)), strict=True):
+            replace(self, tol=tol)._advance(fit, min(limit, self.max_iter) + 1 - len(fit.trace))
         return fit
 
     def _settle(self, fit: Fit, monitor: Monitor) -> None:

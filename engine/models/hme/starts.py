@@ -41,29 +41,32 @@ class Splits(NamedTuple):
         def tests(chosen: Ints) -> "Splits":
             return cls((inputs.T[columns[chosen]] > cuts[chosen, None]).astype(np.float32), columns[chosen])
 
-        everyone = np.ones(len(inputs), dtype=bool)
-        pulls = residuals.pulls(everyone)
+        pulls = residuals.pulls(np.ones(len(inputs), dtype=bool))
         batches = np.array_split(np.arange(len(cuts)), len(cuts) // MOST_TESTS + 1)
-        promise = np.concatenate([tests(batch).promise(pulls, everyone) for batch in batches])
+        promise = np.concatenate([tests(batch).promise(pulls) for batch in batches])
         return tests(np.argsort(-promise, kind="stable")[:MOST_TESTS])
 
-    def promise(self, pulls: Floats, among: Bools) -> Floats:
-        """For each test, the squared z-scores of its differences in slope among these rows, less what luck gives."""
-        count = pulls.shape[1]
-        terms = np.column_stack([pulls, pulls**2, among])
-        passing, total = (self.sides @ terms).astype(float), terms.sum(axis=0, dtype=float)
+    def promise(self, pulls: Floats) -> Floats:
+        """For each test, the squared z-scores of its differences in slope, less what luck gives."""
+        count = pulls.shape[1] // 2
+        passing, total = (self.sides @ pulls).astype(float), pulls.sum(axis=0, dtype=float)
         share = passing[:, -1:] / max(total[-1], 1)
         own = (1 - 2 * share) * passing[:, count:-1] + share**2 * total[count:-1]
-        # Half the variance is pooled, since a side with no rare rows would otherwise look certain.
+        # Half the variance is pooled, since one rare row on a side that expects none would otherwise look decisive.
         variance = (np.maximum(own, 0) + share * (1 - share) * total[count:-1]) / 2
         scores = (passing[:, :count] - share * total[:count]) ** 2 / (variance + 1e-6)
         # Rounded, so that the last bits of the matrix product do not change a draw.
         return (np.maximum(scores - 2, 0).sum(axis=1).round() + 0.1) * ((share > 0) & (share < 1))[:, 0]
 
     def draws(self, residuals: Residuals, topology: Topology, rng: np.random.Generator) -> Iterator[Floats]:
-        """Start after start. The first takes the most promising tests; later ones favour a new column at the root."""
+        """Start after start. The first takes the most promising tests, and later ones draw them.
+
+        The right root may show its worth only below another gate, so later starts favour a column that has not
+        been the root yet, and that looked promising anywhere.
+        """
         everyone = np.ones(self.sides.shape[1], dtype=bool)
-        at_root = self.promise(residuals.pulls(everyone), everyone)
+        at_root = self.promise(residuals.pulls(everyone))
+        novelty = np.ones(len(at_root))
         for attempt in itertools.count():
             arrives = np.tile(everyone, (len(topology.parent), 1))
             passes = arrives.copy()
@@ -72,13 +75,14 @@ class Splits(NamedTuple):
                 # Each branch but the last takes the smaller side of a test, of the rows that are still left.
                 for child in earlier:
                     left = arrives[gate] & passes[last]
-                    chances = (at_root if child == 1 else self.promise(residuals.pulls(left), left)) ** 3 + 1e-12
+                    promise = at_root * novelty if child == 1 else self.promise(residuals.pulls(left))
+                    at_root, chances = np.maximum(at_root, promise), promise**3 + 1e-12
                     test = rng.choice(len(chances), p=chances / chances.sum()) if attempt else chances.argmax()
                     side = self.sides[test] > 0
                     passes[child] = passes[last] & (side if 2 * (side & left).sum() < left.sum() else ~side)
                     passes[last] &= ~passes[child]
                     if child == 1:
-                        at_root[self.columns == self.columns[test]] *= 0.7
+                        novelty[self.columns == self.columns[test]] *= 0.4
                 arrives[children] = arrives[gate] & passes[children]
             yield _soften(topology, passes)
 

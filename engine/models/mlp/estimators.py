@@ -79,6 +79,7 @@ class _MLP(StandardisedModel):
         schedule = Schedule(
             _chosen(self.max_epochs, suitable_epochs(len(fit.y))),
             _chosen(self.patience, suitable_patience(len(fit.y), recipe.batch_size)),
+            wary=bool(self.linear_start),
         )
         trainer = Trainer(self._start(sample, fit, rng), fit, recipe)
         self.network_, self.history_ = schedule.run(trainer, held, rng, rows.monitor.part(0.05, 1))

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...progress import Monitor
+from ...types import Floats
 from ..standardised import SCORED_TOGETHER, Examples
 from .network import History, Network
 from .trainer import Trainer
@@ -37,42 +38,70 @@ def suitable_penalty(examples: Examples) -> float:
 
 @dataclass(frozen=True)
 class Schedule:
+    """A `wary` schedule leaves the first epoch's weights only for ones that beat them by a standard error.
+
+    After a linear start those are already good, and a few rare rows would often prefer overfitted ones by luck.
+    """
+
     epochs: int
     patience: int
+    wary: bool
 
     def run(
         self, trainer: Trainer, held: Examples | None, rng: np.random.Generator, monitor: Monitor
     ) -> tuple[Network, History]:
         """The best network by the `held` rows, or without them the last."""
         training: list[float] = []
-        validation: list[float] = []
-        best, best_epoch, last_gain = trainer.network, 0, 0
+        judge = None if held is None else _Judge(held, self.wary)
+        best, best_epoch = trainer.network, 0
         for epoch in range(1, self.epochs + 1):
             part = monitor.part((epoch - 1) / self.epochs, epoch / self.epochs)
             training.append(trainer.epoch(rng.permutation(trainer.rows), part.report))
             network = trainer.network
             if not math.isfinite(training[-1]) or not all(np.isfinite(layer).all() for layer in network.layers):
                 raise InputError("The network's loss grew without limit. Lower the learning rate.")
-            if held is not None:
-                lowest = min(validation, default=math.inf)
-                validation.append(mean_loss(network, held, part.part(1, 1)))
-            if held is None or validation[-1] < lowest:
+            if judge is None or judge.prefers(network, part.part(1, 1)):
                 best, best_epoch = network, epoch
-            if held is None or validation[-1] < lowest * (1 - LEAST_GAIN):
-                last_gain = epoch
-            curves = {"Training loss": training.copy(), "Validation loss": validation.copy()}
-            part.report(1, {name: curve for name, curve in curves.items() if curve})
-            if epoch - last_gain >= self.patience:
+            validation = {} if judge is None else {"Validation loss": judge.losses.copy()}
+            part.report(1, {"Training loss": training.copy(), **validation})
+            if judge is not None and judge.idle_epochs >= self.patience:
                 break
-        return best, History(np.array(training), np.array(validation), best_epoch)
+        return best, History(np.array(training), np.array(judge.losses if judge else []), best_epoch)
 
 
-def mean_loss(network: Network, examples: Examples, monitor: Monitor) -> float:
+class _Judge:
+    """Follows the loss on the held-out rows from epoch to epoch."""
+
+    def __init__(self, held: Examples, wary: bool) -> None:
+        self.losses: list[float] = []
+        self.idle_epochs = 0
+        self._held, self._share = held, held.weight / held.weight.sum()
+        # A standard error from a handful of rare rows is itself far too small at times.
+        self._errors_needed = wary * (1 + 12 / held.information * held.classification)
+        self._first: Floats = np.zeros(0)
+        self._kept = math.inf
+
+    def prefers(self, network: Network, monitor: Monitor) -> bool:
+        """Whether this epoch's network is the best so far."""
+        by_row = _row_losses(network, self._held, monitor)
+        loss, is_first = float((self._share * by_row).sum()), not self.losses
+        gained = loss < min(self.losses, default=math.inf) * (1 - LEAST_GAIN)
+        self.idle_epochs = 0 if gained else self.idle_epochs + 1
+        self.losses.append(loss)
+        if is_first:
+            self._first = by_row
+        gain = self.losses[0] - loss
+        error = math.sqrt(np.square(self._share * (self._first - by_row - gain)).sum())
+        is_best = is_first or (loss < self._kept and gain > error * self._errors_needed)
+        self._kept = loss if is_best else self._kept
+        return is_best
+
+
+def _row_losses(network: Network, examples: Examples, monitor: Monitor) -> Floats:
     """Cross-entropy or squared error."""
     outputs = []
     for start in range(0, len(examples.y), SCORED_TOGETHER):
         monitor.report(start / len(examples.y))
         outputs.append(network.output(examples.inputs.between(start, start + SCORED_TOGETHER)))
     output, y = np.concatenate(outputs).astype(float), examples.y
-    losses = np.logaddexp(0, output) - y * output if examples.classification else (y - output) ** 2
-    return float(np.average(losses, weights=examples.weight))
+    return np.logaddexp(0, output) - y * output if examples.classification else (y - output) ** 2
