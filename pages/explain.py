@@ -19,7 +19,7 @@ if not fitted:
     st.stop()
 
 with heading:
-    result = controls.model(analysis, fitted)
+    result = controls.model(analysis, fitted, analysis.decisions.model, "explain")
 threshold = threshold_of(analysis, result).value if result.dataset.task == "classification" else None
 
 views = {
@@ -31,6 +31,12 @@ if find_spec(own_pictures := f"pages.panels.explain_{result.variant.model}"):
     views = {"What it learned": import_module(own_pictures).show, **views}
 with heading:
     view = st.segmented_control(
-        "View", list(views), default=next(iter(views)), required=True, key=f"view-{len(views)}", persist_state="session"
+        "View",
+        list(views),
+        default=next(iter(views)),
+        required=True,
+        key=f"view-{len(views)}",
+        label_visibility="collapsed",
+        persist_state="session",
     )
 views[view or next(iter(views))](analysis, result, threshold)

@@ -14,7 +14,7 @@ model_list.adders(analysis)
 listing, editor = st.columns([5, 6], gap="large")
 with listing:
     model_list.show(analysis)
-with editor:
+with editor, st.container(key="editor"):
     if (variant := model_list.selected(analysis)) is not None:
         model_editor.show(analysis, variant)
 

@@ -55,7 +55,7 @@ def test_workers_and_saved_models_serve_both_import_names(installed):
         arguments = "run claims.csv --target outcome --models boosting --out out --scheduler"
         installed(*arguments.split(), cluster.scheduler_address)
     (installed.folder / "scored.csv").write_bytes(installed("score", "out", "claims.csv"))
-    scored = pd.read_csv(installed.folder / "scored.csv", float_precision="round_trip")
+    scored = pd.read_csv(installed.folder / "scored.csv")
     analysis = from_archive(installed.folder / "out/analysis.skewlens", "analysis")
     np.testing.assert_array_equal(analysis.results()[0].score(analysis.dataset.X), scored["score"])
     assert json.loads((installed.folder / "out/results.json").read_text())["models"]["boosting"]["roc_auc"] > 0.6

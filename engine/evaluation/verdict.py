@@ -35,9 +35,10 @@ def judge(performances: Mapping[str, Performance], measure: str) -> Verdict:
     if not others:
         sentence = f"{leader} has {figure}. Fit another model to compare it with."
     elif not close:
-        sentence = f"{leader} is clearly ahead of {listing(beaten)}, with {figure}."
+        sentence = f"{leader} is clearly ahead of {listing(beaten, most=4)}, with {figure}."
     else:
-        sentence = f"Too close to call: {leader} leads with {figure}, but its lead over {listing(close)} could be luck."
+        rivals = listing(close, most=4)
+        sentence = f"Too close to call: {leader} leads with {figure}, but its lead over {rivals} could be luck."
         if beaten:
-            sentence += f" It is clearly ahead of {listing(beaten)}."
+            sentence += f" It is clearly ahead of {listing(beaten, most=4)}."
     return Verdict(leader, leads, sentence)

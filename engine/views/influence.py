@@ -62,7 +62,7 @@ def score_map_figure(probe: Probe, across: int, up: int, scores: Floats, thresho
     _add_surface(figure, probe, across, up, scores)
     flagged = scores > threshold
     if flagged.any() and not flagged.all():
-        line = {"color": "#14181f", "width": 2.5}
+        line = {"color": "#56607a", "width": 3}
         name = f"Threshold {number(threshold)}"
         figure.add_scatter(**_outline(x, y, flagged), mode="lines", line=line, name=name, hoverinfo="skip")
     for label, name, colour in ((0, dataset.negative_name, "#3a6f9a"), (1, dataset.positive_name, POSITIVE)):

@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine.analysis.result import Result
 from engine.analysis.state import Analysis
-from engine.analysis.thresholds import PART_NAMES, chosen_result
+from engine.analysis.thresholds import PART_NAMES
 from engine.types import Part
 
 
@@ -22,16 +22,17 @@ def row_set(analysis: Analysis) -> Part:
     return part or "test"
 
 
-def model(analysis: Analysis, among: list[Result] | None = None) -> Result:
-    """A model to look at, starting from the one in use. Looking does not change which one that is."""
-    results = {result.name: result for result in among or analysis.results()}
-    in_use = chosen_result(analysis).name
-    looked_at, then_in_use = st.session_state.get(f"model-{analysis.id}", (None, None))
-    choices = (looked_at if then_in_use == analysis.decisions.model else None, in_use, next(iter(results)))
-    start = next(name for name in choices if name in results)
-    st.session_state["model-picker"] = start
+def model(analysis: Analysis, among: list[Result], start: str | None, purpose: str) -> Result:
+    """A model for one purpose: the one last picked for it, unless `start` has changed since, or else the first.
+
+    Picking here does not change the model in use on the Thresholds page.
+    """
+    results, memory = {result.name: result for result in among}, f"model-{purpose}-{analysis.id}"
+    picked, start_then = st.session_state.get(memory, (None, None))
+    choices = (picked if start_then == start else None, start, among[0].name)
+    st.session_state["model-picker"] = next(name for name in choices if name in results)
 
     def keep() -> None:
-        st.session_state[f"model-{analysis.id}"] = (st.session_state["model-picker"], analysis.decisions.model)
+        st.session_state[memory] = (st.session_state["model-picker"], start)
 
-    return results[st.selectbox("Model", list(results), key="model-picker", on_change=keep, width=280)]
+    return results[st.selectbox("Model", list(results), key="model-picker", on_change=keep, width=260)]

@@ -77,7 +77,7 @@ def _cards(analysis: Analysis) -> None:
     editing = selected(analysis)
     for position, variant in enumerate(analysis.lineup.variants):
         key = f"card-{'open-' if variant is editing else ''}{position}"
-        with st.container(border=True, key=key, gap="xsmall"):
+        with st.container(border=True, key=key, gap=None):
             _card(analysis, variant, results.get(variant.name), position)
     with st.container(horizontal=True):
         if results and st.button(

@@ -78,7 +78,7 @@ def exports(analysis: Analysis) -> None:
 
 def use_model(analysis: Analysis) -> None:
     st.subheader("Score new rows")
-    result = controls.model(analysis)
+    result = controls.model(analysis, analysis.results(), chosen_result(analysis).name, "score")
     threshold = threshold_of(analysis, result).value if result.dataset.task == "classification" else None
     st.caption(plain(f"Uses {_in_force(analysis, result)}."))
     upload = st.file_uploader(

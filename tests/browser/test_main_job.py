@@ -13,7 +13,7 @@ from tests.tables import claims
 def test_from_a_csv_to_counts_that_equal_scikit_learns_while_the_pointer_is_down(page, server):
     fit_upload(page, server, claims(2000))
     go_to(page, "Share")
-    scores = pd.read_csv(io.BytesIO(download(page, "Scores")), float_precision="round_trip").query("part == 'test'")
+    scores = pd.read_csv(io.BytesIO(download(page, "Scores"))).query("part == 'test'")
     go_to(page, "Thresholds")
     for model in ("Tree", "Forest"):
         page.get_by_role("radio", name=model, exact=True).check()
@@ -81,7 +81,7 @@ def test_an_analysis_outlives_the_server_and_every_page_opens_by_its_address(pag
     with own:
         tab = new_page()
         for path, words in (
-            ("explain", "What it learned"),
+            ("explain", "Which columns matter"),
             ("compare", "Brier score"),
             ("share", "Send the report"),
             ("models", "Apply and fit"),
@@ -107,7 +107,7 @@ def test_the_list_of_analyses_is_for_the_person_at_the_machine_only(page, new_pa
         expect(page.get_by_text("Saved analyses (1)")).to_be_visible()
         visitor = new_page()
         visitor.goto(shared.url)
-        click(visitor, "Open a saved analysis", "group")
+        visitor.get_by_text("Open a saved analysis").click()
         expect(visitor.get_by_text("This server is shared")).to_be_visible()
         assert visitor.get_by_role("button", name="Delete").count() == 0
 

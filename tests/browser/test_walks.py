@@ -85,7 +85,7 @@ def test_a_fraud_analyst_fits_an_alert_budget_and_scores_next_month(page, server
     go_to(page, "Share")
     (report := tmp_path / "report.html").write_bytes(download(page, "Download the report"))
     upload(page, card_payments(2000, 1), "next-month.csv")
-    scored = pd.read_csv(io.BytesIO(download(page, "Download the scored rows")), float_precision="round_trip")
+    scored = pd.read_csv(io.BytesIO(download(page, "Download the scored rows")))
     look(page, "analyst-5")
     assert list(scored["payment_id"]) == list(range(2_000_000, 2_002_000))
     assert list(scored["flagged"]) == list(scored["score"] > threshold)

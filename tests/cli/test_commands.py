@@ -33,7 +33,7 @@ def skewlens(capsys, tmp_path, monkeypatch):
 
 
 def outputs(tmp_path):
-    scores = pd.read_csv(tmp_path / "out/scores.csv", float_precision="round_trip")
+    scores = pd.read_csv(tmp_path / "out/scores.csv")
     return scores, json.loads((tmp_path / "out/results.json").read_text())
 
 
@@ -58,9 +58,7 @@ def test_run_reports_what_its_scores_show_and_score_repeats_them(skewlens, tmp_p
         assert model["average_precision"] == pytest.approx(average_precision_score(test["actual"], test[name]))
         flagged = test[name] > model["threshold"]
         assert list(confusion_matrix(test["actual"], flagged).ravel()) == [model[c] for c in ("tn", "fp", "fn", "tp")]
-        scored = pd.read_csv(
-            io.StringIO(skewlens(f"score out claims.csv --model {name}")[1]), float_precision="round_trip"
-        )
+        scored = pd.read_csv(io.StringIO(skewlens(f"score out claims.csv --model {name}")[1]))
         assert list(scored.columns) == ["amount", "age", "region", "outcome", "score", "flagged"]
         assert list(scored["score"][test["row"]]) == list(test[name])
         assert list(scored["flagged"][test["row"]]) == list(flagged)
