@@ -89,9 +89,9 @@ def set_cost(levels: int, chosen: int) -> float:
 
 
 @kernel()
-def insert_in_order(items: Ints, keys: Floats, filled: int, item: int, key: float) -> None:
+def insert_in_order(items: Ints, keys: Floats, filled: int | np.int64, item: int, key: float) -> None:
     """Add an item to the first `filled`, which are in order of their keys. It compiles faster than argsort."""
-    place = filled
+    place = int(filled)
     while place > 0 and keys[place - 1] > key:
         items[place], keys[place] = items[place - 1], keys[place - 1]
         place -= 1

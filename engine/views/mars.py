@@ -93,7 +93,7 @@ def interaction_figure(reading: Reading, pair: tuple[int, ...], solid: bool = Fa
     # An empty corner, where a product is largest, must not wash out the rest.
     reach = float(np.quantile(np.abs(effect), 0.92)) or 1.0
     colours = {"colorscale": _EFFECT_SCALE, "cmin": -reach, "cmax": reach, "colorbar": bar}
-    figure = new_figure(*names, height=480, coloraxis=colours, showlegend=False)
+    figure = new_figure(names[0], names[1], height=480, coloraxis=colours, showlegend=False)
     if y_labels is not None:
         x = x if x_labels is None else np.arange(len(x), dtype=float)
         figure.add_heatmap(x=x, z=effect, coloraxis="coloraxis", hovertemplate="%{z:+,.3~r}<extra></extra>")

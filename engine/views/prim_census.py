@@ -145,4 +145,6 @@ class BoxCensus:
 
     def _tally(self, rows: Ints) -> Tally:
         box, size = self._survey[0][rows], len(self.names)
-        return Tally(np.bincount(box, minlength=size), np.bincount(box, self.result.dataset.y[rows], size))
+        return Tally(
+            np.bincount(box, minlength=size), np.bincount(box, self.result.dataset.y[rows], size).astype(float)
+        )

@@ -43,8 +43,8 @@ def _curves(analysis: Analysis, reading: Reading) -> None:
         page = ranks.index(
             st.pills("Columns, by strength", ranks, default=ranks[0], required=True, key=key) or ranks[0]
         )
-    key = ("MARS curves", reading.result.key, reading.result.colour, page)
-    charts.show(session.cached(key, lambda: figures.curves_figure(reading, pages[page])), "Each column's effect")
+    memo = ("MARS curves", reading.result.key, reading.result.colour, page)
+    charts.show(session.cached(memo, lambda: figures.curves_figure(reading, pages[page])), "Each column's effect")
     st.caption(f"Where a column interacts with others, its curve is the average over them. {_scale_note(reading)}")
 
 

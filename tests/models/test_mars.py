@@ -114,6 +114,14 @@ def test_recovers_a_planted_equation_in_the_users_units():
     assert words[3] == "max(0, epoch − 1,700,000,030)"
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_finds_two_columns_that_matter_only_together(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(3000, 8))
+    model = MARSClassifier().fit(X, rng.random(3000) < expit(1.2 * X[:, 2] * X[:, 5] - 3))
+    assert (2, 5) in [term.features for term in model.terms_]
+
+
 def test_learns_that_a_missing_cell_means_something():
     rng = np.random.default_rng(0)
     x, gone = rng.normal(size=500), rng.random(500) < 0.2

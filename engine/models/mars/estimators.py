@@ -24,6 +24,8 @@ from .terms import weighted_sum
 _LEAST_LOGISTIC_RIDGE = 1e-6
 # Between classes of like size a 0/1 target has about the same variance everywhere, as least squares assumes.
 _RARE_BELOW = 0.25
+# A step takes time for each pair of a parent term and a column.
+_SEARCHED_PAIRS = 1600
 
 
 @storable
@@ -59,6 +61,7 @@ class _MARS(Model):
         tol: float = 0.0005,
         min_span: int | None = None,
         end_span: int | None = None,
+        max_parents: int | None = None,
         max_knots: int = 128,
         search_rows: int | None = 100_000,
         random_state: Any = None,
@@ -75,6 +78,7 @@ class _MARS(Model):
         self.tol = tol
         self.min_span = min_span
         self.end_span = end_span
+        self.max_parents = max_parents
         self.max_knots = max_knots
         self.search_rows = search_rows
         self.random_state = random_state
@@ -83,7 +87,9 @@ class _MARS(Model):
         searched, terms = min(rows, self.search_rows or rows), self._most_terms(rows, schema)
         levels = sum(len(feature.levels or ()) for feature in schema.features)
         slots = levels + sum(min(self.max_knots, searched) for feature in schema.features if not feature.is_category)
-        parents = 1 if self.max_degree == 1 and self.basis == "hinge" else terms
+        parents = (
+            terms if self.basis == "step" else 1 if self.max_degree == 1 else min(terms, self._most_parents(schema))
+        )
         scans = parents * (16.0 * searched + 65.0 * slots + 8.0 * terms * levels)
         search = searched * (24.0 * len(schema.features) + 16.0 * terms) + scans
         return 16.0 * rows * len(schema.features) + max(search, 8.0 * rows * (terms + 8))
@@ -91,6 +97,9 @@ class _MARS(Model):
     def _most_terms(self, rows: int, schema: Schema) -> int:
         automatic = min(max(21, min(2 * len(schema.features) + 21, rows // 20)), 101)
         return min(self.max_terms or automatic, rows)
+
+    def _most_parents(self, schema: Schema) -> int:
+        return self.max_parents or max(_SEARCHED_PAIRS // len(schema.features), 8)
 
     def _settings(self, rows: TrainingRows) -> Settings:
         degree = self.max_degree or len(rows.schema.features)
@@ -101,6 +110,7 @@ class _MARS(Model):
             steps=self.basis == "step",
             max_terms=self._most_terms(len(rows.y), rows.schema),
             max_degree=degree,
+            max_parents=self._most_parents(rows.schema),
             penalty=float((3 if degree > 1 else 2) if self.penalty is None else self.penalty),
             caution=float(self.caution),
             alpha=max(self.alpha, _LEAST_LOGISTIC_RIDGE if rows.is_classification else 0.0),
@@ -177,6 +187,7 @@ class MARSClassifier(_MARS, Classifier):
         tol: float = 0.0005,
         min_span: int | None = None,
         end_span: int | None = None,
+        max_parents: int | None = None,
         max_knots: int = 128,
         search_rows: int | None = 100_000,
         criterion: str = "auto",
@@ -195,6 +206,7 @@ class MARSClassifier(_MARS, Classifier):
             tol,
             min_span,
             end_span,
+            max_parents,
             max_knots,
             search_rows,
             random_state,

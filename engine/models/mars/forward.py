@@ -23,6 +23,8 @@ _RUN_CHANCE = 0.05
 _REWEIGH_GROWTH = 1.5
 # A cautious search ends when no gain is worth this many parameters, which is half of what pruning asks.
 _LEAST_WORTH = 0.5
+# Up to this many columns are taken to be there for a reason. In a wider table most are likely to be noise.
+_CHOSEN_COLUMNS = 60
 
 
 @dataclass
@@ -66,10 +68,26 @@ class ForwardPass:
                 self._reweigh()
             if self._grow():
                 continue
-            if not self.settings.likelihood or self.size == len(self.coefficients):
+            if self.settings.likelihood and self.size > len(self.coefficients):
+                self._reweigh()
+            elif not self._admit_lines():
                 break
-            self._reweigh()
         return self.growth
+
+    def _admit_lines(self) -> bool:
+        """Let each number's straight line be a parent though it is no term, if there is room for them all.
+
+        A cautious search stops before it has taken the useless terms through which the textbook's would
+        stumble on two columns that matter only together.
+        """
+        settings, grid = self.settings, self.grid
+        used = {parent.term.features for parent in self.parents}
+        unused = [column for column in np.flatnonzero(~grid.is_category).tolist() if (column,) not in used]
+        if settings.steps or settings.max_degree == 1 or len(self.parents) + len(unused) > settings.max_parents:
+            return False
+        lines = [Hinge(column, float(grid.knot[grid.middle[column]]), LINE) for column in unused]
+        self.parents += [_Parent(Term((line,)), ()) for line in lines]
+        return bool(lines)
 
     def _reweigh(self) -> float:
         """Set the least-squares problem that the next terms are to solve, and return the loss so far.
@@ -120,10 +138,11 @@ class ForwardPass:
         return False
 
     def _search_cost(self, parent: _Parent) -> float:
-        """The best of many interactions looks good by chance, by about the log of their number."""
-        if not parent.term.factors or self.settings.steps:
-            return 0.0
-        return self.settings.caution * math.log(len(self.parents) * len(self.grid.mode))
+        """The best of many candidates looks good by chance, by about the log of their number."""
+        columns = len(self.grid.mode)
+        is_interaction = parent.term.factors and not self.settings.steps
+        tries = len(self.parents) * columns if is_interaction else max(columns / _CHOSEN_COLUMNS, 1)
+        return self.settings.caution * math.log(tries)
 
     def _offer(self, parent: _Parent, noise: float) -> Candidate:
         self._progress().report(0)
@@ -181,7 +200,8 @@ class ForwardPass:
             self.parents.remove(parent)
         # A child that the model already spans is no new term, but its products may be.
         for child in children:
-            fertile = self.settings.steps or len(child.features) < self.settings.max_degree
+            has_room = len(self.parents) < self.settings.max_parents and len(child.features) < self.settings.max_degree
+            fertile = self.settings.steps or has_room
             if fertile and all(child != other.term for other in self.parents):
                 self.parents.append(_Parent(child, lineage))
         return True

@@ -19,6 +19,7 @@ class Settings:
     steps: bool
     max_terms: int
     max_degree: int
+    max_parents: int
     penalty: float
     caution: float
     alpha: float

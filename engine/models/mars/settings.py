@@ -128,6 +128,18 @@ SHARED = (
         advanced=True,
     ),
     Number(
+        "max_parents",
+        "Terms that may interact",
+        "Only this many of the first, and so strongest, terms are tried in products. "
+        "Automatic allows fewer on a wide table, to keep the search quick.",
+        low=1,
+        high=1000,
+        whole=True,
+        named=_AUTOMATIC,
+        typical=20,
+        advanced=True,
+    ),
+    Number(
         "max_knots",
         "Candidate knots per column",
         "A column with more distinct values than this is tried at its quantiles.",

@@ -82,6 +82,7 @@ class Covering:
         A `size` other than 0 takes the step nearest to that many rows per million, just as it is.
         """
         peeling = self._peel(self.fitted)
+        monitor.report(0)
         sums = self.real.along(peeling)
         held = self._held_out(sums[:, COUNT] / sums[0, COUNT], monitor)
         judged = sums if held is None else held
@@ -99,6 +100,7 @@ class Covering:
         if step == 0:
             return trajectory, None
         allowed = peeling.box(step) if size else self._mend(peeling.box(step), monitor.part(1, 1))
+        monitor.report(1)
         self._set_aside(allowed)
         columns = sorted(self.bins.limited(allowed), key=lambda v: peeling.peeled_at[self.bins.slots(v)].min())
         return trajectory, tuple(self.bins.condition(int(v), allowed[self.bins.slots(v)]) for v in columns)
@@ -113,7 +115,7 @@ class Covering:
         elif self.binary:
             least_rows = min(_LEAST_ROWS, len(self.rows.y) / 5)
             sought = np.count_nonzero(self.real.amounts[self.real.members, TOTAL])
-            least_total = sums[TOTAL] * min(max(_LEAST_SOUGHT_SHARE, _LEAST_SOUGHT / max(sought, 1)), 0.75)
+            least_total = sums[TOTAL] * min(max(_LEAST_SOUGHT_SHARE, _LEAST_SOUGHT / max(int(sought), 1)), 0.75)
         else:
             least_rows = max(_LEAST_SHARE * len(self.rows.y), min(_LEAST_ROWS, len(self.rows.y) / 5))
         least_rows = max(least_rows * part, 1.0) - 1e-6

@@ -88,6 +88,7 @@ class _PRIM(Model):
                 break
         self.trajectories_ = tuple(trajectories)
         self.boxes_ = tuple(boxes)
+        rows.monitor.report(1)
         self.scores_ = self._smoothed_means(rows, covering.sample)
 
     def _smoothed_means(self, rows: TrainingRows, sample: Sample) -> Floats:

@@ -126,7 +126,7 @@ def _line_up(table: Floats, start: Ints, column: int, is_category: bool, face: i
         for place in range(missing - first):
             slot = order[filled] = first + place if face == LOW else missing - 1 - place
             filled += table[slot, COUNT] > 0
-    return filled
+    return int(filled)
 
 
 @kernel()

@@ -87,7 +87,7 @@ def _survey(pool: Pool, allowed: Bools) -> tuple[Floats, Floats]:
     verdicts = pool.verdicts(allowed)
     close = verdicts > -2
     slots, amounts = verdicts[close] + 1, pool.amounts[pool.members[close]]
-    sums = np.column_stack([np.bincount(slots, amount, len(allowed) + 1) for amount in amounts.T])
+    sums = np.column_stack([np.bincount(slots, amount, len(allowed) + 1) for amount in amounts.T]).astype(float)
     return sums[0], sums[1:]
 
 
