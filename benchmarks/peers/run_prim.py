@@ -9,7 +9,9 @@ from common import load, options, timed
 
 warnings.simplefilter("ignore")
 prim = import_module(options["module"])
-X, y, _, test = load()
+X, target, _, test = load()
+# ema_workbench takes only a target between 0 and 1.
+y = (target - target.min()) / np.ptp(target)
 is_binary = set(np.unique(y)) <= {0, 1}
 
 
@@ -27,7 +29,7 @@ def fit_and_predict() -> Any:
     for name, column in test.items():
         low, high = limits[name][0], limits[name][1]
         inside &= (column.isin(low) if column.dtype == "category" else column.between(low, high)).to_numpy()
-    return np.where(inside, y[box.yi].mean(), np.delete(y, box.yi).mean())
+    return np.where(inside, target[box.yi].mean(), np.delete(target, box.yi).mean())
 
 
 timed(fit_and_predict)

@@ -15,6 +15,7 @@ from .candidates import GAPS, LEVELS, PAIR, STEP_UP, STRAIGHT, TOLERANCE, Candid
 from .grid import Grid
 from .problem import Problem, Settings
 from .scan import SUMS, Scan, absorb, measure
+from .screen import promising_lines
 from .terms import ABOVE, BELOW, LINE, Factor, Hinge, Term
 
 # Friedman's chance of a knot being drawn to a run of noise, from which the automatic spans follow.
@@ -56,6 +57,7 @@ class ForwardPass:
         self.vectors = np.empty((settings.max_terms + 1, len(problem.y)))
         self.shares = np.ones(settings.max_terms + 1)
         self.coefficients = flat_start(1, problem.y, problem.weight) if settings.likelihood else np.zeros(1)
+        self.screened = settings.steps or settings.max_degree == 1
         self.total = self._reweigh()
 
     @property
@@ -75,19 +77,15 @@ class ForwardPass:
         return self.growth
 
     def _admit_lines(self) -> bool:
-        """Let each number's straight line be a parent though it is no term, if there is room for them all.
-
-        A cautious search stops before it has taken the useless terms through which the textbook's would
-        stumble on two columns that matter only together.
-        """
-        settings, grid = self.settings, self.grid
-        used = {parent.term.features for parent in self.parents}
-        unused = [column for column in np.flatnonzero(~grid.is_category).tolist() if (column,) not in used]
-        if settings.steps or settings.max_degree == 1 or len(self.parents) + len(unused) > settings.max_parents:
+        """Once, let a few straight lines be parents though they are no terms."""
+        if self.screened:
             return False
-        lines = [Hinge(column, float(grid.knot[grid.middle[column]]), LINE) for column in unused]
-        self.parents += [_Parent(Term((line,)), ()) for line in lines]
-        return bool(lines)
+        self.screened = True
+        residual = combine(self.vectors[: self.size + 1], self.shares[: self.size + 1])
+        known = [parent.term for parent in self.parents]
+        lines = [Term((line,)) for line in promising_lines(self.problem.X, self.grid, self.weight * residual)]
+        self.parents += [_Parent(line, ()) for line in lines if line not in known]
+        return len(self.parents) > len(known)
 
     def _reweigh(self) -> float:
         """Set the least-squares problem that the next terms are to solve, and return the loss so far.
@@ -141,7 +139,7 @@ class ForwardPass:
         """The best of many candidates looks good by chance, by about the log of their number."""
         columns = len(self.grid.mode)
         is_interaction = parent.term.factors and not self.settings.steps
-        tries = len(self.parents) * columns if is_interaction else max(columns / _CHOSEN_COLUMNS, 1)
+        tries = len(self.parents) * columns if is_interaction else max(columns / _CHOSEN_COLUMNS, 1) ** 2
         return self.settings.caution * math.log(tries)
 
     def _offer(self, parent: _Parent, noise: float) -> Candidate:
