@@ -117,7 +117,7 @@ def _are_whole(values: Floats) -> bool:
 
 def _counter_role(values: Floats) -> Role | None:
     """Whole numbers count rows if a measurement as crowded as they are would have had ties."""
-    if len(values) < _LEAST_IDS:
+    if len(values) < _LEAST_IDS or np.abs(values).max() > 2**53:
         return None
     head = values[:_SAMPLE_ROWS]
     distinct = len(np.unique(head))
@@ -128,7 +128,7 @@ def _counter_role(values: Floats) -> Role | None:
         return Role.ENTITY if numbered else None
     gaps = np.diff(np.sort(values))
     ties = np.count_nonzero(gaps == 0)
-    step = np.gcd.reduce(np.minimum(gaps, 2**53).astype(np.int64)) or 1
+    step = np.gcd.reduce(gaps.astype(np.int64)) or 1
     expected_ties = np.sum(step / (np.maximum(gaps, step) + step))
     return Role.ROW if expected_ties >= 8 + 20 * ties and np.median(gaps) <= 30 * step else None
 

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.data.building import build_dataset, suggest_question
-from engine.data.reading import delimited, scanning
+from engine.data.reading import splitting
 from engine.data.table import summary
 from engine.errors import InputError
 from engine.views.data import column_overview
@@ -132,7 +132,7 @@ CELLS += ["1e", "NAN", "N", "x", '"1.5"', '"a,b"', '"a""b"', '"a\nb"', '"open', 
     odd=st.lists(st.tuples(st.integers(0, 59), st.integers(0, 3), st.sampled_from(CELLS)), max_size=3),
     line_end=st.sampled_from(["\n", "\r\n"]),
 )
-def test_the_one_pass_reader_of_large_files_agrees_with_the_general_one(seed, odd, line_end):
+def test_large_files_read_as_small_ones_do(seed, odd, line_end):
     random = np.random.default_rng(seed)
     rows = [
         [f"{random.normal() * 10.0 ** random.integers(-6, 9):.{random.integers(1, 12)}g}", str(at % 9), "0.25", "ok"]
@@ -151,18 +151,17 @@ def test_the_one_pass_reader_of_large_files_agrees_with_the_general_one(seed, od
 
     general = outcome()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(delimited, "_WORTH_SCANNING", 0)
-        patch.setattr(scanning, "_TRIAL", 50)
-        patch.setattr(scanning, "_BLOCK", 300)
+        patch.setattr(splitting, "_LARGE", 0)
+        # Strays may lie outside the sample, but codes are only ever recognised from one.
+        has_codes = any(cell.isdigit() and len(cell) > 2 for *_, cell in odd)
+        patch.setattr(splitting, "_SAMPLE_RUNS", 50 if has_codes else 2)
+        patch.setattr(splitting, "_RUN_BYTES", 100)
         assert outcome() == general
 
 
-def test_the_one_pass_reader_takes_a_regular_file_and_rounds_as_python_does():
-    random = np.random.default_rng(0)
-    values = random.normal(size=50_000) * 10.0 ** random.integers(-40, 12, 50_000)
-    written = [f"{value:.{digits}g}" for value, digits in zip(values, random.integers(1, 19, 50_000), strict=True)]
-    data = "".join(f'{cell},NA,"a,b"\r\n' for cell in written).encode()
-    numbers, missing, text = scanning.scan(data, 0, len(data), ",", 3)
-    assert numbers.to_pylist() == list(map(float, written))
-    assert np.isnan(missing.to_numpy()).all()
-    assert set(text.to_pylist()) == {"a,b"}
+def test_a_large_file_converts_its_plain_numbers_while_splitting_and_nothing_else(monkeypatch):
+    monkeypatch.setattr(splitting, "_LARGE", 0)
+    data = b"1.5,NA,NA,007,\nNA,2,DE,012,x\n" * 20
+    columns, decimal = splitting.split_regular(data, 0, len(data), ",", 5, as_text=False)
+    first_rows = [[1.5, None], [None, 2], ["NA", "DE"], ["007", "012"], [None, "x"]]
+    assert ([column[:2].to_pylist() for column in columns], decimal) == (first_rows, ".")

@@ -17,6 +17,11 @@ from . import dates, labels, numbers
 from .cells import as_text, is_text, sample
 from .numbers import Parsed
 
+# A digit after at most a sign or a currency, or a year or two numbers. Most labels have neither.
+_MAY_BE_A_VALUE = (
+    r"^[^A-Za-z]*(?:[A-Z]{3}|[A-Z]{1,2}\$|kr|zł|Kč|Fr|Rs)?[^A-Za-z]*[0-9\x{ff10}-\x{ff19}]|\d\D+\d|[-/ ]\d{4}"
+)
+
 
 class Look(NamedTuple):
     """What a column's own cells say about it, before the rest of the file is asked. `kind` None means labels."""
@@ -40,7 +45,7 @@ def look_at(name: str, cells: pa.ChunkedArray, wanted: Kind | None) -> Look:
     if pa.types.is_timestamp(cells.type):
         return Look(wanted or "date")
     drawn = sample(cells)
-    if wanted is None and is_text(cells) and len(drawn) and not numbers.matches(drawn, "[0-9\uff10-\uff19]"):
+    if wanted is None and is_text(cells) and len(drawn) and not numbers.matches(drawn, _MAY_BE_A_VALUE):
         return Look(None)
     look = Look("number", *numbers.spelling_of(drawn))
     if wanted == "number":
@@ -56,7 +61,7 @@ def look_at(name: str, cells: pa.ChunkedArray, wanted: Kind | None) -> Look:
 
 
 def _orders_to_try(drawn: pa.Array) -> tuple[DateOrder, ...]:
-    return ("dmy", "mdy", "ymd") if is_text(drawn) and numbers.matches(drawn, r"[-/. ]\d|\d[A-Za-z]{3}\d") else ()
+    return ("dmy", "mdy", "ymd") if is_text(drawn) and numbers.matches(drawn, r"\d\D+\d|[-/ ]\d{4}") else ()
 
 
 def _mostly_read(parsed: Parsed, leniently: bool = False) -> bool:

@@ -6,16 +6,13 @@ import re
 from collections import Counter
 from itertools import islice
 
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv
 from charset_normalizer import from_bytes
 
 from ...errors import InputError
 from ..limits import MOST_BYTES, check_shape
 from ..source import ReadOptions, Source
 from ..spelling import quoted
-from . import lines, numbers
+from . import lines, splitting
 from .cells import Cells, Needs
 from .header import Header, Row, find_header, looks_like_value
 
@@ -28,7 +25,6 @@ _OTHER_FORMATS = {
 _BINARY = re.compile(rb"[^\r\n]{0,8}[\x00-\x08]|\x89PNG")
 _LINE_END = re.compile(rb"\r\n?|\n")
 _MOST_FOOTNOTES = 10
-_WORTH_SCANNING = 12 * 1024**2
 
 
 def read_delimited(source: Source, needs: Needs) -> Cells:
@@ -43,17 +39,17 @@ def read_delimited(source: Source, needs: Needs) -> Cells:
 
     start = _line_offset(data, header.first_data_line)
     end, footnotes = _footnotes(data, separator, start) if widths[0] > 1 else (len(data), [])
-    decimal, plain = _point_decimals(head, separator) if end - start > _WORTH_SCANNING else (None, False)
-    columns = _split_quickly(data, start, end, separator, widths, len(head[-1].cells), plain and not needs.text)
-    if columns is None:
+    width = max(len(head[-1].cells), widths[0])
+    columns, decimal = splitting.split_regular(data, start, end, separator, width, needs.text)
+    if columns is None or not all(column.null_count == len(column) for column in columns[widths[-1] :]):
         even = lines.evened(data[start:end], separator, widths, header.first_data_line, source.name)
-        columns = _parse(even, separator, widths[-1], quotes=True, least_block=256 * 1024**2)
+        columns = splitting.split(even, separator, widths[-1], least_block=256 * 1024**2)
     if columns is None:
         raise InputError(f"{source.name} cannot be split into rows and columns.")
     notes = (f"Skipped {quoted(footnotes)} below the table.",) if footnotes else ()
     shown_separator = None if separator == lines.NO_SEPARATOR else separator
     reading = ReadOptions(encoding=encoding, separator=shown_separator, decimal=decimal, header_row=header.line)
-    return Cells(header.names[: len(columns)], columns, reading, header.notes + notes)
+    return Cells(header.names[: len(columns)], columns[: widths[-1]], reading, header.notes + notes)
 
 
 def _as_utf8(source: Source, legacy_encoding: str) -> tuple[bytes, str]:
@@ -116,68 +112,3 @@ def _footnotes(data: bytes, separator: str, start: int) -> tuple[int, list[str]]
         footnotes[:0] = [text] if text else []
         end -= len(line)
     return end, footnotes
-
-
-def _point_decimals(head: list[Row], separator: str) -> tuple[str | None, bool]:
-    """The decimal point, if the first rows show one, and whether 1.234 can safely be taken as a decimal."""
-    decimal, _, ambiguity = numbers.spelling_of(
-        pa.array([cell for row in head[:: len(head) // 50 + 1] for cell in row.cells])
-    )
-    plain = decimal == "." or (decimal is None and (separator == "," or (separator != ";" and ambiguity is None)))
-    return decimal if plain else None, plain
-
-
-def _split_quickly(
-    data: bytes, start: int, end: int, separator: str, widths: range, width: int, plain: bool
-) -> list[pa.ChunkedArray] | None:
-    """The columns of a regular file, whose rows all have `width` cells; None if it needs reading line by line."""
-    quotes = data.find(b'"', start, end) >= 0
-    # Arrow skips no spaces, so it misses a quotation mark that follows one.
-    if separator == " " or (quotes and f'{separator} "'.encode() in data[start : start + 65536]):
-        return None
-    width, columns = max(width, widths[0]), None
-    if plain:
-        from .scanning import scan  # Loading numba takes longer than reading a small file.
-
-        columns = scan(data, start, end, separator, width)
-    if columns is None:
-        columns = _parse(memoryview(data)[start:end], separator, width, quotes)
-        if columns is None or (quotes and _may_hide_rows(columns, separator)):
-            return None
-    named, beyond = columns[: widths[-1]], columns[widths[-1] :]
-    return named if all(pc.all(column.is_null(nan_is_null=True)).as_py() for column in beyond) else None
-
-
-def _parse(
-    body: memoryview | bytes, separator: str, width: int, quotes: bool, least_block: int = 4 * 1024**2
-) -> list[pa.ChunkedArray] | None:
-    """The columns as text, or None unless every row has `width` cells."""
-    names = [str(position) for position in range(width)]
-    # A block must hold a whole row, and many rows if its columns are to be worth a chunk each.
-    block_size = max(least_block, width * 16 * 1024)
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(body),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=block_size),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quotes),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-                check_utf8=False,
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-    return list(table.columns)
-
-
-def _may_hide_rows(columns: list[pa.ChunkedArray], separator: str) -> bool:
-    """Whether a cell holds what looks like another row, as it does after a quotation mark that is never closed."""
-    mark = f"\\x{ord(separator):02x}"
-    row = rf"[\r\n]([^\r\n{mark}]*{mark}){{{min(len(columns) - 1, 3)}}}"
-    for chunk in (chunk for column in columns for chunk in column.chunks):
-        text = bytes(chunk.buffers()[2] or b"")
-        if (b"\n" in text or b"\r" in text) and pc.any(pc.match_substring_regex(chunk, row)).as_py():
-            return True
-    return False

@@ -33,11 +33,14 @@ class Labels:
     def categories(self) -> tuple[pd.Categorical, list[tuple[str, str]]]:
         """The column with each label spelled one way, and the pairs of an old spelling and the one it became."""
         if _are_plainly_distinct(self.spellings):
-            return self._categorical(self.spellings), []
+            order = pc.sort_indices(self.spellings)
+            return self._recoded(np.argsort(order), self.spellings.take(order)), []
         spellings = [tidy(text) for text in self.spellings.to_pylist()]
-        counts = np.bincount(self.codes + 1, minlength=len(spellings) + 1)[1:]
         alike: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
         keys = list(map(key, spellings))
+        counts = np.ones(len(keys), dtype=int)
+        if len(set(keys)) < len(keys):
+            counts = np.bincount(self.codes + 1, minlength=len(keys) + 1)[1:]
         for folded, text, times in zip(keys, spellings, counts.tolist(), strict=True):
             alike[folded][text] += times
         chosen = {folded: _usual(forms) for folded, forms in alike.items() if _is_label(folded)}
@@ -59,12 +62,14 @@ class Labels:
             ]
         )
 
-    def _categorical(self, labels: pa.Array | list[str | None]) -> pd.Categorical:
+    def _categorical(self, labels: list[str | None]) -> pd.Categorical:
         """The column with each of its spellings replaced by a label."""
-        labels = pa.array(labels, pa.string()) if isinstance(labels, list) else labels
-        levels = pc.unique(labels).drop_null().sort()
-        recode = np.append(pc.index_in(labels, levels).fill_null(-1).to_numpy(), -1)
-        codes = recode.astype(np.min_scalar_type(-len(levels) - 1)).take(self.codes)
+        replacements = pa.array(labels, pa.string())
+        levels = pc.unique(replacements).drop_null().sort()
+        return self._recoded(pc.index_in(replacements, levels).fill_null(-1).to_numpy(), levels)
+
+    def _recoded(self, positions: np.ndarray, levels: pa.Array) -> pd.Categorical:
+        codes = np.append(positions, -1).astype(np.min_scalar_type(-len(levels) - 1)).take(self.codes)
         return pd.Categorical.from_codes(codes, pd.Index(pd.array(levels, dtype="str")), validate=False)
 
 

@@ -57,15 +57,14 @@ def _distinct(names: list[str]) -> list[str]:
 
 
 def _is_blank(column: pa.ChunkedArray) -> bool:
-    if not is_text(column):
-        return bool(pc.all(column.is_null(nan_is_null=True)).as_py())
-    return not any(cell.strip() for cell in sample(column).to_pylist())
+    return not any(str(cell).strip() for cell in sample(column).to_pylist())
 
 
 def _rows_equal_to(columns: Sequence[pa.ChunkedArray], texts: list[str]) -> Ints:
     """Positions of the rows with these cells. Each column only looks at the rows that are still in question."""
     rows = None
-    # A filled column of numbers rules out every row at a glance.
+    if not any(texts) and any(not is_text(column) and not column.null_count for column in columns):
+        return np.empty(0, int)
     for column, text in sorted(
         zip(columns, texts, strict=True), key=lambda pair: (is_text(pair[0]), pair[0].null_count)
     ):
@@ -75,7 +74,7 @@ def _rows_equal_to(columns: Sequence[pa.ChunkedArray], texts: list[str]) -> Ints
         elif text:
             return np.empty(0, int)
         else:
-            equal = cells.is_null(nan_is_null=True)
+            equal = cells.is_null()
         found = pc.indices_nonzero(equal.combine_chunks()).to_numpy().astype(int)
         rows = found if rows is None else rows[found]
         if not len(rows):

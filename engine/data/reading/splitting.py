@@ -1,0 +1,123 @@
+"""Has Arrow split regular rows into columns, and convert the plain numbers of a large file on the way."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from . import numbers
+from .cells import is_text
+
+Columns = list[pa.ChunkedArray]
+
+# Above this size, converting numbers while splitting is worth a look at a sample first.
+_LARGE = 4 * 1024**2
+_SAMPLE_RUNS, _RUN_BYTES = 50, 400
+
+
+class _PlainNumbers(NamedTuple):
+    """The columns that can be converted at once, the decimal mark that they show, and whether any has an NA."""
+
+    positions: Collection[int] = ()
+    decimal: str | None = None
+    has_na: bool = False
+
+
+def split_regular(
+    data: bytes, start: int, end: int, separator: str, width: int, as_text: bool
+) -> tuple[Columns | None, str | None]:
+    """The columns, or None if the rows need reading line by line; and the decimal mark of any that are converted."""
+    quotes = data.find(b'"', start, end) >= 0
+    # Arrow skips no spaces, so it misses a quotation mark that follows one.
+    if separator == " " or (quotes and f'{separator} "'.encode() in data[start : start + 65536]):
+        return None, None
+    body = memoryview(data)[start:end]
+    plain = _PlainNumbers()
+    if not as_text and len(body) > _LARGE:
+        plain = _plain_numbers(split(_sample(data, start, end), separator, width) or [], separator)
+    columns = split(body, separator, width, quotes, plain) if plain.positions else None
+    columns = columns or split(body, separator, width, quotes)
+    return None if columns and quotes and _may_hide_rows(columns, separator) else columns, plain.decimal
+
+
+def split(
+    body: memoryview | bytes,
+    separator: str,
+    width: int,
+    quotes: bool = True,
+    plain: _PlainNumbers | None = None,
+    least_block: int = 2 * 1024**2,
+) -> Columns | None:
+    """None unless every row has `width` cells, and every `plain` column holds nothing but numbers."""
+    positions, _, has_na = plain or _PlainNumbers()
+    types = {str(at): pa.float64() if at in positions else pa.string() for at in range(width)}
+    # A block must hold a whole row, and many rows if its columns are to be worth a chunk each.
+    block_size = max(least_block, width * 16 * 1024)
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(body),
+            pyarrow.csv.ReadOptions(column_names=list(types), block_size=block_size),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quotes),
+            pyarrow.csv.ConvertOptions(
+                column_types=types,
+                null_values=["", "NA"] if has_na else [""],
+                # In text, NA may be a country.
+                strings_can_be_null=not has_na,
+                check_utf8=False,
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return [
+        pc.if_else(pc.equal(column, ""), None, column) if has_na and at not in positions else column
+        for at, column in enumerate(table.columns)
+    ]
+
+
+def _sample(data: bytes, start: int, end: int) -> bytes:
+    """Whole lines from all along the file."""
+
+    def line_end(at: int) -> int:
+        return data.find(b"\n", at, end) + 1 or end
+
+    runs = dict.fromkeys(map(line_end, np.linspace(start, end, _SAMPLE_RUNS, endpoint=False, dtype=int)))
+    return b"\n".join(data[first : line_end(first + _RUN_BYTES)] for first in (start, *runs))
+
+
+def _plain_numbers(sample: Columns, separator: str) -> _PlainNumbers:
+    drawn = [column.combine_chunks().drop_null() for column in sample]
+    spellings = list(map(numbers.spelling_of, drawn))
+    marks = {spelling.decimal for spelling in spellings}
+    # 1.234 may be a thousand, unless the file shows otherwise.
+    may_be_thousands = "." not in marks and separator != ","
+    if "," in marks or (may_be_thousands and (separator == ";" or any(each.ambiguity for each in spellings))):
+        return _PlainNumbers()
+    positions, has_na = set(), False
+    for at, cells in enumerate(drawn):
+        filled = cells.filter(pc.not_equal(cells, "NA"))
+        if len(filled) and _are_floats(filled) and not numbers.are_codes(cells):
+            positions.add(at)
+            has_na |= len(filled) < len(cells)
+    return _PlainNumbers(positions, "." if "." in marks else None, has_na)
+
+
+def _are_floats(cells: pa.Array) -> bool:
+    try:
+        cells.cast(pa.float64())
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
+def _may_hide_rows(columns: Columns, separator: str) -> bool:
+    """Whether a cell holds what looks like another row, as it does after a quotation mark that is never closed."""
+    mark = f"\\x{ord(separator):02x}"
+    row = rf"[\r\n]([^\r\n{mark}]*{mark}){{{min(len(columns) - 1, 3)}}}"
+    for chunk in (chunk for column in columns if is_text(column) for chunk in column.chunks):
+        text = bytes(chunk.buffers()[2] or b"")
+        if (b"\n" in text or b"\r" in text) and pc.any(pc.match_substring_regex(chunk, row)).as_py():
+            return True
+    return False
