@@ -100,15 +100,15 @@ class Design:
         sparse = (self.level != NUMBER) & (self.centre == 0)
         dense_at, categories = np.flatnonzero(~sparse), np.unique(self.source[sparse])
         dense = np.empty((len(dense_at), len(X)), dtype=np.float32)
-        for line, j in zip(dense, dense_at, strict=True):
+        for line, j in zip(dense, dense_at.tolist(), strict=True):
             line[:] = self.column(X, j)
         slots = np.empty((len(categories), len(X)), dtype=np.uint32)
-        for line, source in zip(slots, categories, strict=True):
+        for slot, source in zip(slots, categories, strict=True):
             members = np.flatnonzero(sparse & (self.source == source))
             lookup = np.full(self.level[members].max() - MISSING + 2, width)
             lookup[self.level[members] - MISSING] = members
             codes = np.where(np.isnan(X[:, source]), MISSING, X[:, source]).astype(int)
-            line[:] = lookup.take(codes - MISSING, mode="clip")
+            slot[:] = lookup.take(codes - MISSING, mode="clip")
         return Inputs(dense, dense_at, slots, width)
 
     def column(self, X: Floats, j: int) -> Floats:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from ..types import Floats
+from ..types import Floats, Ints
 from .base import Classifier, Model
 from .design import Design, Inputs, mean_and_spread
 from .evidence import evidence_weights
@@ -85,7 +85,8 @@ def search_sample(sample: Sample, classes: bool, rng: np.random.Generator) -> Sa
     if len(sample.y) <= SEARCH_ROWS:
         return sample
     strata = sorted((np.flatnonzero(sample.y == label) for label in (0, 1)), key=len) if classes else []
-    drawn, weight = [], sample.weight.copy()
+    drawn: list[Ints] = []
+    weight = sample.weight.copy()
     for members in strata or [np.arange(len(weight))]:
         room = SEARCH_ROWS - len(drawn[0]) if drawn else SEARCH_ROWS // (1 + classes)
         drawn.append(rng.choice(members, min(room, len(members)), replace=False))

@@ -131,16 +131,18 @@ def test_learns_what_no_linear_model_can():
     assert r2_score(y[3000:], MLPRegressor(random_state=0).fit(table[:3000], y[:3000]).predict(table[3000:])) > 0.92
 
 
-def test_folds_with_other_rows_levels_and_rates_share_one_compiled_loop():
-    from engine.models.mlp.backend import KEPT_LOOPS, _compile
+def test_folds_share_one_compiled_loop_and_few_loops_are_kept(monkeypatch):
+    from engine.models.mlp import backend
 
-    MLPClassifier(max_epochs=1).fit(X, FRAUD)
-    before = _compile.cache_info()
-    for rows, rate in ((900, 0.01), (937, 0.1)):
+    monkeypatch.setattr(backend, "_loops", {})
+    monkeypatch.setattr(backend, "KEPT_LOOPS", 1)
+    loops = []
+    for rows, rate, units in ((900, 0.01, 4), (937, 0.1, 4), (937, 0.1, 5)):
         frame = X[:rows].assign(extra=pd.Series(np.arange(rows) % (rows % 7 + 2)).astype(str))
-        MLPClassifier(max_epochs=1, learning_rate=rate, alpha=rate).fit(frame, FRAUD[:rows])
-    assert _compile.cache_info().misses == before.misses
-    assert before.maxsize == KEPT_LOOPS
+        MLPClassifier((units,), max_epochs=1, learning_rate=rate, alpha=rate).fit(frame, FRAUD[:rows])
+        [loop] = backend._loops.values()
+        loops.append(loop)
+    assert loops[0] is loops[1] is not loops[2]
 
 
 def test_learns_while_streamlit_keeps_clearing_the_keras_session():

@@ -31,14 +31,14 @@ class Penalty(NamedTuple):
 
 
 class Memory(NamedTuple):
-    """The latest steps and the changes in slope that they brought, of which `count[0]` were ever stored.
+    """The latest steps and the changes in slope that they brought, of which there were ever `stored[0]`.
 
     `cost[0]`, `slope` and `bend` describe the present point, unless that cost is NaN.
     """
 
     steps: Floats
     changes: Floats
-    count: Ints
+    stored: Ints
     cost: Floats
     slope: Floats
     bend: Floats
@@ -75,17 +75,17 @@ def descend(problem: Problem, penalty: Penalty, table: Floats, memory: Memory, c
         if improved:
             taken += 1
             costs[taken] = cost
-            place = memory.count[0] % MEMORY
-            memory.count[0] += 1
+            place = memory.stored[0] % MEMORY
+            memory.stored[0] += 1
             for j in range(size):
                 memory.steps[place, j], memory.changes[place, j] = now[j] - before[j], slope[j] - old_slope[j]
         else:
             for j in range(size):
                 now[j] = before[j]
             _cost(problem, penalty, table, slope, bend)
-            if memory.count[0] == 0:
+            if memory.stored[0] == 0:
                 break
-            memory.count[0] = 0
+            memory.stored[0] = 0
     memory.cost[0] = costs[taken]
     return taken
 
@@ -123,7 +123,7 @@ def _steepest(penalty: Penalty, now: Floats, slope: Floats, steepest: Floats) ->
 @kernel(**INNER)
 def _direction(memory: Memory, now: Floats, steepest: Floats, bend: Floats, direction: Floats) -> None:
     """The two-loop recursion, leaving out the coefficients that the lasso holds at zero."""
-    size, count = len(now), memory.count[0]
+    size, count = len(now), memory.stored[0]
     free, shares, products = np.empty(size), np.empty(MEMORY), np.empty(MEMORY)
     for j in range(size):
         free[j] = 1.0 if now[j] != 0 or steepest[j] != 0 else 0.0

@@ -5,9 +5,9 @@ and optimiser are called through their stateless interface, with everything that
 as data, so that all fits of one shape share one compiled loop.
 """
 
+import gc
 import os
 from collections.abc import Callable
-from functools import lru_cache
 from threading import Lock
 from typing import Any
 
@@ -27,6 +27,7 @@ COMPILER_OPTIONS = {"xla_cpu_multi_thread_eigen": False, "xla_cpu_use_fusion_emi
 
 Loop = Callable[[State, Steering, Batches], tuple[State, Any]]
 
+_loops: dict[Shape, Loop] = {}
 _compiling = Lock()
 _clear_session = keras.backend.clear_session
 
@@ -49,8 +50,14 @@ keras.backend.clear_session = _clear_session_when_idle
 
 def keras_model(shape: Shape) -> keras.Model:
     """The output is the log-odds: the sigmoid is left to the loss, which is steadier that way."""
-    layers = [keras.layers.Dense(units, shape.activation, kernel_initializer="zeros") for units in shape.hidden]
-    return keras.Sequential([keras.Input((shape.inputs,)), *layers, keras.layers.Dense(1, kernel_initializer="zeros")])
+    sizes = [*((units, shape.activation) for units in shape.hidden), (1, None)]
+    layers = [keras.layers.Dense(*size, kernel_initializer=_zeros, bias_initializer=_zeros) for size in sizes]
+    return keras.Sequential([keras.Input((shape.inputs,)), *layers])
+
+
+def _zeros(shape: tuple[int, ...], dtype: str) -> Any:
+    """The real weights arrive as data. Keras' own initialisers would compile, and keep, a program for each array."""
+    return np.zeros(shape, dtype)
 
 
 def training_loop(shape: Shape) -> Loop:
@@ -61,10 +68,16 @@ def training_loop(shape: Shape) -> Loop:
             "Set KERAS_BACKEND=jax before starting."
         )
     with _compiling:
-        return _compile(shape)
+        if shape not in _loops:
+            if len(_loops) >= KEPT_LOOPS:
+                # JAX holds on to several megabytes for each compilation, and frees them only all at once.
+                _loops.clear()
+                jax.clear_caches()
+                gc.collect()
+            _loops[shape] = _compile(shape)
+        return _loops[shape]
 
 
-@lru_cache(maxsize=KEPT_LOOPS)
 def _compile(shape: Shape) -> Loop:
     model, optimiser = keras_model(shape), keras.optimizers.Adam()
     optimiser.build([keras.Variable(np.zeros(shape.size, dtype=np.float32))])
@@ -90,7 +103,7 @@ def _compile(shape: Shape) -> Loop:
             average += (weights - average) * jax.numpy.maximum(steering.averaging, 1 / steps.astype("float32"))
             return State(weights, average, steps, *moments), total + loss
 
-        return jax.lax.fori_loop(0, batches.count, step, (state, np.float32(0)))
+        return jax.lax.fori_loop(0, batches.used, step, (state, np.float32(0)))
 
     zeros = np.zeros(shape.size, dtype=np.float32)
     steering = Steering(np.float32(0), np.float32(0), zeros, zeros)

@@ -98,13 +98,13 @@ class Steering(NamedTuple):
 
 
 class Batches(NamedTuple):
-    """Only the first `count` batches are used. Batch i has `rows[i]` real rows, and any others weigh nothing."""
+    """Only the first `used` batches count. Batch i has `rows[i]` real rows, and any others weigh nothing."""
 
     x: Singles
     y: Singles
     weight: Singles
     rows: Singles
-    count: np.int32
+    used: np.int32
 
     @classmethod
     def empty(cls, shape: Shape) -> "Batches":
@@ -115,7 +115,7 @@ class Batches(NamedTuple):
     def filled(self, table: "RowTable", rows: Ints) -> "Batches":
         """These same arrays, overwritten with the given rows."""
         _fill(self.x, self.y, self.weight, self.rows, table, rows)
-        return self._replace(count=np.int32(math.ceil(len(rows) / self.y.shape[1])))
+        return self._replace(used=np.int32(math.ceil(len(rows) / self.y.shape[1])))
 
 
 class RowTable(NamedTuple):
