@@ -14,9 +14,9 @@ PRIM = Peer("prim", "run_prim.py", {"module": "prim"})
 SHAPES: tuple[tuple[str, Maker, int], ...] = (
     ("100,000 x 10", partial(rare_events, numbers=10), 100_000),
     ("regression, 50,000 x 10", friedman, 50_000),
-    ("wide, 5,000 x 200", partial(rare_events, numbers=200, rate=0.1), 5_000),
-    ("mostly categorical, 10,000 x 13", partial(rare_events, numbers=5, categories=8), 10_000),
-    ("0.1% positives, 100,000 x 20", partial(rare_events, rate=0.001), 100_000),
+    ("wide, 5,000 x 100", partial(rare_events, numbers=100, rate=0.1), 5_000),
+    ("mostly categorical, 10,000 x 11", partial(rare_events, numbers=5, categories=6), 10_000),
+    ("0.1% positives, 100,000 x 10", partial(rare_events, numbers=10, rate=0.001), 100_000),
 )
 
 

@@ -1,5 +1,6 @@
 """Labels and markers that the MARS and PRIM pictures share."""
 
+import re
 import textwrap
 from typing import Any
 
@@ -12,7 +13,8 @@ STEADY: dict[str, Any] = {"unselected": {"marker": {"opacity": 1}}}
 
 
 def wrapped(text: str, width: int, lines: int = 6) -> str:
-    """The user's text as an inert label of at most `lines` lines."""
+    """The user's text as an inert label of at most `lines` lines. A limit stays on the line of its sign."""
+    text = re.sub("([<>≤]) ", "\\1\u00a0", text)
     return "<br>".join(map(inert, textwrap.wrap(text, width, max_lines=lines, placeholder=" …")))
 
 

@@ -28,7 +28,7 @@ def curves_figure(reading: Reading, columns: Sequence[int]) -> go.Figure:
         (_add_levels if reading.features[column].is_category else _add_curve)(figure, reading, column, where)
     figure.update_yaxes(matches="y", zeroline=True, zerolinecolor=GUIDE, zerolinewidth=1)
     figure.update_yaxes(title_text="Effect", col=1)
-    return figure.update_layout(showlegend=False)
+    return figure.update_annotations(font={"weight": 600, "size": 13}).update_layout(showlegend=False)
 
 
 def _add_curve(figure: go.Figure, reading: Reading, column: int, where: dict[str, int]) -> None:
@@ -66,7 +66,7 @@ def _add_levels(figure: go.Figure, reading: Reading, column: int, where: dict[st
         y=effects[order],
         width=0.6,
         marker_color=reading.result.colour,
-        customdata=[inert(label) for label in labels],
+        customdata=[wrapped(label, 50) for label in labels],
         hovertemplate="%{customdata}: %{y:+,.3~r}<extra></extra>",
         **where,
     )

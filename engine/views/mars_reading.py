@@ -112,7 +112,7 @@ class Reading:
         behaviour = np.array([self._own(term, column, codes) for term in self.model.terms_]).T
         group = np.unique(behaviour, axis=0, return_inverse=True)[1].ravel()
         members = [np.flatnonzero(group == index) for index in Counter(group.tolist())]
-        return {listing([levels[level] for level in own], most=4): float(codes[own[0]]) for own in members}
+        return {listing([levels[level] for level in own], most=24): float(codes[own[0]]) for own in members}
 
     def effect(self, grids: dict[int, Floats]) -> Floats:
         """How far the equation is from its average, over every mix of the grids' values (partial dependence).
