@@ -26,7 +26,7 @@ def regimes(rows: int, seed: int) -> pd.DataFrame:
 # Name, table and rows. flexmix's time sets the sizes.
 SHAPES: tuple[tuple[str, Maker, int], ...] = (
     ("10,000 x 10", regimes, 10_000),
-    ("regression, 2,000 x 10", friedman, 2_000),
+    ("regression, 1,000 x 10", friedman, 1_000),
     ("wide, 1,000 x 40", partial(rare_events, numbers=40, rate=0.1), 1_000),
     ("categories, 1,500 x 8", partial(rare_events, numbers=5, categories=3, rate=0.1), 1_500),
     ("1% positives, 3,000 x 10", partial(rare_events, numbers=10, rate=0.01), 3_000),

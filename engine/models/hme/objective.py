@@ -34,7 +34,7 @@ class Objective:
 
     @property
     def price(self) -> float:
-        """Of each extra expert, in log-likelihood. It lets a mixture that is no better than a smaller one lose to it."""
+        """Of each extra expert, in log-likelihood. A mixture that is no better than a smaller one then loses."""
         return self._repeats
 
     @property

@@ -22,8 +22,13 @@ from ...errors import InputError
 from .layout import Batches, Shape, State, Steering
 
 KEPT_LOOPS = 8
-# One thread a fit keeps sums in the same order on any machine. The older emitters compile in half the time.
-COMPILER_OPTIONS = {"xla_cpu_multi_thread_eigen": False, "xla_cpu_use_fusion_emitters": False}
+# One thread a fit keeps sums in the same order on any machine. The rest halve the time to compile.
+COMPILER_OPTIONS = {
+    "xla_cpu_multi_thread_eigen": False,
+    "xla_cpu_use_fusion_emitters": False,
+    "xla_backend_optimization_level": 1,
+    "xla_cpu_parallel_codegen_split_count": 1,
+}
 
 Loop = Callable[[State, Steering, Batches], tuple[State, Any]]
 
@@ -51,13 +56,9 @@ keras.backend.clear_session = _clear_session_when_idle
 def keras_model(shape: Shape) -> keras.Model:
     """The output is the log-odds: the sigmoid is left to the loss, which is steadier that way."""
     sizes = [*((units, shape.activation) for units in shape.hidden), (1, None)]
-    layers = [keras.layers.Dense(*size, kernel_initializer=_zeros, bias_initializer=_zeros) for size in sizes]
-    return keras.Sequential([keras.Input((shape.inputs,)), *layers])
-
-
-def _zeros(shape: tuple[int, ...], dtype: str) -> Any:
-    """The real weights arrive as data. Keras' own initialisers would compile, and keep, a program for each array."""
-    return np.zeros(shape, dtype)
+    model = keras.Sequential([keras.layers.Dense(*size, kernel_initializer="zeros") for size in sizes])
+    model.build((None, shape.inputs))
+    return model
 
 
 def training_loop(shape: Shape) -> Loop:
@@ -79,8 +80,11 @@ def training_loop(shape: Shape) -> Loop:
 
 
 def _compile(shape: Shape) -> Loop:
-    model, optimiser = keras_model(shape), keras.optimizers.Adam()
-    optimiser.build([keras.Variable(np.zeros(shape.size, dtype=np.float32))])
+    optimiser = keras.optimizers.Adam()
+    # The weights arrive as data. Filling in Keras' own variables would compile a program for each of them.
+    with keras.StatelessScope(initialize_variables=False):
+        model = keras_model(shape)
+        optimiser.build([keras.Variable(keras.initializers.Zeros(), shape=(shape.size,))])
 
     def batch_loss(arrays: list[Any], x: Any, y: Any, weight: Any) -> Any:
         output, _ = model.stateless_call(arrays, [], x)
