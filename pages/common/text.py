@@ -4,7 +4,7 @@ import re
 
 _SPECIAL = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit turns addresses, :emoji: and arrows such as -> into something else even when they are escaped.
-_REWRITTEN = re.compile(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=\S)(?=@)|(?<=[-<>~])(?=[->=])", re.IGNORECASE)
+_REWRITTEN = re.compile(r"(?<=:)(?=//|[\w+/-]+:)|(?<=www)(?=\.)|(?<=\S)(?=@)|(?<=[-<>~])(?=[->=])", re.IGNORECASE)
 
 
 def plain(text: object) -> str:

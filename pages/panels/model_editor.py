@@ -61,8 +61,10 @@ def show(analysis: Analysis, variant: Variant) -> None:
 
 def _actions(analysis: Analysis, variant: Variant, draft: Variant) -> None:
     with st.container(horizontal=True):
-        applies = st.button("Apply and fit", type="primary" if draft != variant else "secondary")
-        adds = not variant.is_imported and st.button("Add as a new variant", help="Keeps this one, to compare with.")
+        applies = st.button("Apply and fit", "apply", type="primary" if draft != variant else "secondary")
+        adds = not variant.is_imported and st.button(
+            "Add as a new variant", "add-draft", help="Keeps this one, to compare with."
+        )
     try:
         if applies:
             analysis.lineup.edit(variant.name, draft)

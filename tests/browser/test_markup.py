@@ -12,6 +12,7 @@ from tests.tables import claims
 AMOUNT, AGE, REGION, OUTCOME = "<b>amount</b> $x$", "![age](/age.png)", "[region](/r) :smile:", "<img src=/o.png> **y**"
 LEVELS = {"Nord": "*a*_b_", "Süd": "</script><i>", "Côte d'Or": "=1+1", "West": "<a href='/w'>w</a>"}
 NAME = "<u>m</u> ![m](/m.png)"
+BAIT = ("/age.png", "/o.png", "/m.png")
 
 # Markup that had been obeyed would leave one of these behind. In a chart, it would leave a styled tspan.
 TRACES = """() => [
@@ -72,4 +73,4 @@ def test_markup_in_names_and_values_is_shown_as_typed(page, server, tmp_path):
     assert page.evaluate(TRACES) == []
 
     allowed = (f"{server.url}/", f"blob:{server.url}/", "data:", report.as_uri())
-    assert [url for url in requests if not url.startswith(allowed) or url.endswith(".png")] == []
+    assert [url for url in requests if not url.startswith(allowed) or url.endswith(BAIT)] == []

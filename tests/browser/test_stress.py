@@ -1,7 +1,7 @@
 import psutil
 from playwright.sync_api import expect
 
-from benchmarks.driving import go_to, settle
+from benchmarks.driving import go_to
 from tests.browser.exploring import shown_counts, slide_to, wait_for_curves
 from tests.browser.steps import click, upload, wait_for_fits
 from tests.tables import claims
@@ -45,6 +45,6 @@ def test_a_refresh_keeps_a_fit_and_another_file_ends_it(page, server):
     process = psutil.Process(server.process.pid)
     assert any(process.cpu_percent(0.5) < 10 for _ in range(120)), "the server falls idle"
     page.goto(earlier)
-    settle(page)
+    expect(page.get_by_text("Trees: 10,000")).to_be_visible()
     assert page.get_by_text("on validation rows").count() == 0
-    click(page, "Cancel")
+    click(page, "Remove")
