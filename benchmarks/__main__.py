@@ -1,0 +1,8 @@
+"""All the benchmarks, one after another: `make benchmark`."""
+
+import subprocess
+import sys
+
+for name in ("models", "drag", "waits"):
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
+    print(flush=True)
