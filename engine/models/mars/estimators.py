@@ -63,7 +63,7 @@ class _MARS(Model):
         end_span: int | None = None,
         max_parents: int | None = None,
         max_knots: int = 128,
-        search_rows: int | None = 100_000,
+        search_rows: int | None = 50_000,
         random_state: Any = None,
     ) -> None:
         self.max_degree = max_degree
