@@ -23,7 +23,7 @@ from .layout import Batches, Shape, State, Steering
 
 KEPT_LOOPS = 8
 # One thread a fit keeps sums in the same order on any machine. The rest halve the time to compile.
-COMPILER_OPTIONS = {
+COMPILER_OPTIONS: dict[str, Any] = {
     "xla_cpu_multi_thread_eigen": False,
     "xla_cpu_use_fusion_emitters": False,
     "xla_backend_optimization_level": 1,
