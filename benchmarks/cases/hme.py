@@ -1,4 +1,4 @@
-"""The mixture of experts against flexmix, each with four experts and five starts."""
+"""Four experts: ours with its five starts, against one start of flexmix, which alone takes over a minute."""
 
 from functools import partial
 
@@ -11,7 +11,7 @@ from engine import HMEClassifier, HMERegressor
 from ..harness import Case, Peer
 from ..tables import Maker, friedman, rare_events
 
-FLEXMIX = Peer("flexmix", "run_flexmix.R", {"experts": 4, "starts": HMEClassifier().n_init})
+FLEXMIX = Peer("flexmix", "run_flexmix.R", {"experts": 4, "starts": 1})
 
 
 def regimes(rows: int, seed: int) -> pd.DataFrame:
