@@ -23,7 +23,9 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
         package = function.__module__.partition(".")[0]
         sources = _kernel_sources_checksum(Path(function.__code__.co_filename).parent)
         function.__qualname__ += f"_{package}_{sources:x}"
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+        # Left unset, fastmath is inherited from whichever caller is compiled first, and results would vary with that.
+        settings = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": False} | options
+        return cast(Function, numba.njit(**settings)(function))
 
     return declare
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.common import controls, session
+from pages.common import controls, session, tabs
 from pages.panels import compare, resampling
 
 heading = st.container(horizontal=True, vertical_alignment="bottom")
@@ -20,7 +20,4 @@ else:
         "Are the probabilities right?": compare.calibration,
         "Does resampling help?": resampling.show,
     }
-    for tab, show in zip(st.tabs(list(views), key="compare-tab", on_change="rerun"), views.values(), strict=True):
-        if tab.open:
-            with tab:
-                show(analysis, part)
+    tabs.show(views, "compare-tab", analysis, part)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from engine.wording import count
-from pages.common import session
+from pages.common import session, tabs
 from pages.common.text import plain
 from pages.panels import data_columns, data_messages, data_reading, data_sources, data_split, data_target, saved
 
@@ -29,9 +29,6 @@ else:
         "Test split": data_split.show,
         "How it was read": data_reading.show,
     }
-    for tab, show in zip(st.tabs(list(panels), key="data-tab", on_change="rerun"), panels.values(), strict=True):
-        if tab.open:
-            with tab:
-                show(analysis)
+    tabs.show(panels, "data-tab", analysis)
 
 saved.show()

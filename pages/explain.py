@@ -6,11 +6,12 @@ from importlib.util import find_spec
 import streamlit as st
 
 from engine.analysis.thresholds import threshold_of
-from pages.common import controls, session
+from pages.common import controls, progress, session
 from pages.panels import influence
 
 heading = st.container(horizontal=True, vertical_alignment="bottom")
 heading.title("Explain", width="stretch")
+progress.wait_for(session.current(), controls.last_model())
 analysis = session.require_results()
 fitted = [result for result in analysis.results() if result.model is not None]
 if not fitted:

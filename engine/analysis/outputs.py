@@ -3,11 +3,12 @@
 import json
 import math
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..evaluation.counts import CELLS, count
+from ..evaluation.counts import count
 from ..storage.atomic import replacing
 from ..storage.format import SUFFIX
 from ..storage.spreadsheet import to_csv
@@ -50,7 +51,7 @@ def _model_summary(analysis: Analysis, result: Result) -> dict[str, Any]:
     if result.dataset.task == "classification":
         threshold, scored = threshold_of(analysis, result), result.scored("test")
         matrix = count(scored.actual, scored.scores).at(threshold.value)
-        summary |= {"threshold": threshold.value, **{cell: getattr(matrix, cell) for cell in CELLS}}
+        summary |= {"threshold": threshold.value, **asdict(matrix)}
         summary |= {"rule": threshold.reason, "goal_reached": threshold.reached}
     return summary | {"settings": dict(result.run.params)}
 

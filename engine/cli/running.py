@@ -132,7 +132,10 @@ def _costs(flags: dict[str, Any]) -> Costs | None:
     for cell, amount in pairs(flags["costs"], "--cost"):
         if cell not in CELLS:
             raise InputError(f"--cost is for {listing(CELLS, 'or')}, not {cell!r}.")
-        amounts[cell] = click.FLOAT.convert(amount, None, None)
+        try:
+            amounts[cell] = float(amount)
+        except ValueError:
+            raise InputError(f"The cost for {cell} must be a number, not {amount!r}.") from None
     if not amounts and flags["amount_column"] is None:
         return None
     return Costs(**dict.fromkeys(CELLS, 0.0) | amounts, amount_column=flags["amount_column"])

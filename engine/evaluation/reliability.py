@@ -36,11 +36,15 @@ def reliability(scored: Scored) -> Reliability:
     middles = (np.cumsum(expected) - expected / 2) / expected.sum()
     bin_of = np.unique((middles * count).astype(int), return_inverse=True)[1][level_of]
     rows, cells = np.bincount(bin_of), 2 * bin_of + (scored.actual == 1)
-    # A bin's share of positives is the precision of flagging just that bin.
     seen = np.bincount(cells, minlength=2 * len(rows))
     effect: Floats | float = 1.0
     if scored.groups is not None:
         drawn = resampled_sums(cells, len(seen), scored.groups)
-        effect = design_effects(*(Confusion(t[..., 1::2], t[..., ::2], 0, 0) for t in (seen, drawn)), "precision")
+        effect = design_effects(_as_alerts(seen), _as_alerts(drawn), "precision")
     low, high = wilson(seen[1::2], rows, effect)
     return Reliability(np.bincount(bin_of, scored.scores) / rows, seen[1::2] / rows, low, high, rows)
+
+
+def _as_alerts(by_class: Floats | Ints) -> Confusion:
+    """A bin's share of positives is the precision of flagging just that bin."""
+    return Confusion(tp=by_class[..., 1::2], fp=by_class[..., ::2], fn=0, tn=0)

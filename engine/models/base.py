@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,9 @@ from .parameters import Parameter
 from .rows import Sampler, TrainingRows
 from .schema import Schema
 
-Features = pd.DataFrame | ArrayLike
+Features: TypeAlias = pd.DataFrame | ArrayLike
+
+CELLS_SCORED_TOGETHER = 4_000_000
 
 
 class Model(BaseEstimator, ABC):
@@ -100,7 +102,9 @@ class Model(BaseEstimator, ABC):
         self.schema_ = Schema.learn(frame)
         self._check_memory(len(frame) if sampler is None else 2 * len(frame))
         matrix = self.schema_.encode(frame)
-        self._fit(TrainingRows(matrix, encoded, weight, self.schema_, splitter, sampler, monitor or Monitor()))
+        rows = TrainingRows(matrix, encoded, weight, self.schema_, splitter, sampler, monitor or Monitor())
+        rows.monitor.report(0)
+        self._fit(rows)
         return self
 
     def encode(self, X: Features) -> Floats:
@@ -109,7 +113,11 @@ class Model(BaseEstimator, ABC):
 
     def score_rows(self, X: Features) -> Floats:
         """One number per row: the positive class's probability, or the prediction."""
-        return self.score_encoded(self.encode(X))
+        check_is_fitted(self)
+        frame = self._frame(X, "no_validation", reset=False)
+        step = max(CELLS_SCORED_TOGETHER // frame.shape[1], 1)
+        blocks = (frame.iloc[start : start + step] for start in range(0, len(frame), step))
+        return np.concatenate([self.score_encoded(self.schema_.encode(block)) for block in blocks])
 
     def _frame(self, X: Features, y: Any, *, reset: bool) -> pd.DataFrame:
         if isinstance(X, pd.DataFrame):

@@ -8,7 +8,7 @@ from pandas.api import types as dtypes
 
 from ..errors import InputError
 from ..storable import storable
-from ..types import Floats
+from ..types import Bools, Floats
 
 # A category's code then fits in one byte, with room for "missing".
 MOST_LEVELS = 250
@@ -62,12 +62,9 @@ class Feature:
         if dtypes.is_datetime64_any_dtype(column):
             column = (column - pd.Timestamp(0, tz=column.dt.tz)) / pd.Timedelta(days=1)
         try:
-            values = pd.to_numeric(column).to_numpy(dtype=float, na_value=np.nan)
+            return pd.to_numeric(column).to_numpy(dtype=float, na_value=np.nan)
         except (ValueError, TypeError) as error:
             raise InputError(f"Column {self.name!r} held numbers in training, but has text now.") from error
-        if np.isinf(values).any():
-            raise InputError(f"Column {self.name!r} contains infinity. Replace it, or leave the cell empty.")
-        return values
 
 
 @storable
@@ -79,7 +76,12 @@ class Schema:
 
     @classmethod
     def learn(cls, frame: pd.DataFrame) -> "Schema":
-        return cls(tuple(Feature.learn(str(name), column) for name, column in frame.items()))
+        return cls(
+            tuple(
+                Feature(str(name)) if is_plain else Feature.learn(str(name), frame.iloc[:, position])
+                for position, (name, is_plain) in enumerate(zip(frame.columns, _plain_numbers(frame), strict=True))
+            )
+        )
 
     @property
     def names(self) -> list[str]:
@@ -88,9 +90,19 @@ class Schema:
     def encode(self, frame: pd.DataFrame) -> Floats:
         """A column-major float64 matrix with one column per feature; the frame's columns match by position."""
         matrix = np.empty(frame.shape, order="F")
-        for position, (feature, (_, column)) in enumerate(zip(self.features, frame.items(), strict=True)):
-            matrix[:, position] = feature.encode(column)
+        # Plain numbers are copied together, since a wide table would spend longer on pandas' cost per column.
+        together = _plain_numbers(frame) & [not feature.is_category for feature in self.features]
+        matrix[:, together] = frame.iloc[:, together].to_numpy(dtype=float)
+        for position in np.flatnonzero(~together):
+            matrix[:, position] = self.features[position].encode(frame.iloc[:, position])
+        for position in np.flatnonzero(np.isinf(matrix).any(axis=0)):
+            name = self.features[position].name
+            raise InputError(f"Column {name!r} contains infinity. Replace it, or leave the cell empty.")
         return matrix
+
+
+def _plain_numbers(frame: pd.DataFrame) -> Bools:
+    return np.array([isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes])
 
 
 def _holds_categories(column: pd.Series) -> bool:

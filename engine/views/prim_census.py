@@ -8,33 +8,26 @@ import numpy as np
 import pandas as pd
 
 from ..analysis.memo import remember
-from ..analysis.result import Result
 from ..evaluation.influence import probe_rows
 from ..models.prim import PRIMClassifier, PRIMRegressor
 from ..models.rules import Condition
 from ..types import Bools, Floats, Ints
-from ..wording import count, number, percent
-from .tree_census import Tally
+from ..wording import count, number
+from .census import RegionCensus, Tally
 
-_ROWS_AT_ONCE = 200_000
 _MOST_DOTS, _MOST_TYPICAL = 2500, 5000
 
 
 @dataclass(frozen=True, eq=False)
-class BoxCensus:
+class BoxCensus(RegionCensus):
     """Arrays have one entry per box, and a last one for the rest. Without a `threshold` none is flagged."""
 
-    result: Result
     threshold: float | None
 
     @property
     def model(self) -> PRIMClassifier | PRIMRegressor:
         assert isinstance(self.result.model, PRIMClassifier | PRIMRegressor)
         return self.result.model
-
-    @property
-    def is_classification(self) -> bool:
-        return self.result.dataset.task == "classification"
 
     @property
     def names(self) -> list[str]:
@@ -44,14 +37,6 @@ class BoxCensus:
     def measure(self) -> str:
         dataset = self.result.dataset
         return f"Share with {dataset.positive_name}" if self.is_classification else f"Mean {dataset.question.target}"
-
-    @cached_property
-    def training(self) -> Tally:
-        return self._tally(self.result.fitted_rows)
-
-    @cached_property
-    def test(self) -> Tally:
-        return self._tally(self.result.dataset.test)
 
     @cached_property
     def scores(self) -> Floats:
@@ -82,10 +67,6 @@ class BoxCensus:
             return self.model.encode(dataset.X.iloc[rows])
 
         return remember(dataset, ("box typical rows", self.result.key), draw)
-
-    def figure(self, value: float) -> str:
-        """A positive rate or a mean."""
-        return "no rows" if np.isnan(value) else percent(value) if self.is_classification else number(value, 3)
 
     def limits(self, conditions: Sequence[Condition], most_levels: int = 6) -> list[str]:
         schema, gaps = self.model.schema_, self._survey[1]
@@ -133,10 +114,8 @@ class BoxCensus:
         """Each row's box, and which columns have missing cells."""
 
         def compute() -> tuple[Ints, Bools]:
-            X = self.result.dataset.X
-            boxes, gaps = [], np.zeros(X.shape[1], dtype=bool)
-            for start in range(0, len(X), _ROWS_AT_ONCE):
-                block = self.model.encode(X.iloc[start : start + _ROWS_AT_ONCE])
+            boxes, gaps = [], np.zeros(self.model.n_features_in_, dtype=bool)
+            for block in self._encoded_blocks():
                 boxes.append(self.model.box_of(block).astype(np.uint8))
                 gaps |= np.isnan(block).any(axis=0)
             return np.concatenate(boxes), gaps

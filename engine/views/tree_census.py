@@ -8,46 +8,19 @@ import numpy as np
 import pandas as pd
 
 from ..analysis.memo import remember
-from ..analysis.result import Result
 from ..models.schema import Schema
 from ..models.trees.structure import Tree
 from ..types import Bools, Floats, Ints
-from ..wording import count, number, percent, shorten
-
-_ROWS_AT_ONCE = 200_000
-
-
-@dataclass(frozen=True)
-class Tally:
-    """The rows at each node, and the sum of their target."""
-
-    rows: Ints
-    total: Floats
-
-    @cached_property
-    def mean(self) -> Floats:
-        return self.total / np.where(self.rows > 0, self.rows, np.nan)
+from ..wording import count, shorten
+from .census import RegionCensus, Tally
 
 
 @dataclass(frozen=True, eq=False)
-class Census:
+class Census(RegionCensus):
     """`tree` is the result's own, another size of it, or one of its forest. Without a `threshold` none is flagged."""
 
-    result: Result
     tree: Tree
     threshold: float | None
-
-    @property
-    def is_classification(self) -> bool:
-        return self.result.dataset.task == "classification"
-
-    @cached_property
-    def training(self) -> Tally:
-        return self._tally(self.result.fitted_rows)
-
-    @cached_property
-    def test(self) -> Tally:
-        return self._tally(self.result.dataset.test)
 
     @cached_property
     def scores(self) -> Floats:
@@ -62,12 +35,6 @@ class Census:
         """Two rows: the leaves at or below each node, and the flagged ones among them."""
         leaves = self.tree.leaves
         return self.tree.totals(leaves, np.ones(len(leaves)), self.flagged[leaves].astype(float)).astype(int)
-
-    def figure(self, value: float) -> str:
-        """A positive rate or a mean; a dash where there are no rows."""
-        if np.isnan(value):
-            return "–"
-        return percent(value) if self.is_classification else number(value, 3)
 
     def summary(self, tally: Tally, node: int, part: str) -> str:
         """'83 of 129 training rows (64.3%) have deposit = yes'."""
@@ -148,9 +115,7 @@ class Census:
         return self.tree.apply_binned(remember(self.result.dataset, ("tree bins", self.result.key), self._bins))
 
     def _bins(self) -> Ints:
-        X = self.result.dataset.X
-        blocks = (X.iloc[start : start + _ROWS_AT_ONCE] for start in range(0, len(X), _ROWS_AT_ONCE))
-        return np.concatenate([self.tree.binning.apply(self._schema.encode(block)) for block in blocks], axis=1)
+        return np.concatenate([self.tree.binning.apply(block) for block in self._encoded_blocks()], axis=1)
 
     def _tally(self, rows: Ints) -> Tally:
         counts, total = self.tree.totals(self._leaves[rows], np.ones(len(rows)), self.result.dataset.y[rows])

@@ -36,3 +36,8 @@ def model(analysis: Analysis, among: list[Result], start: str | None, purpose: s
         st.session_state[memory] = (st.session_state["model-picker"], start)
 
     return results[st.selectbox("Model", list(results), key="model-picker", on_change=keep, width=260)]
+
+
+def last_model() -> str | None:
+    """The name that the picker showed when this page was last drawn."""
+    return st.session_state.get("model-picker")

@@ -53,3 +53,17 @@ def watch(analysis: Analysis) -> bool:
     with st.container(key="fits-waiting" if is_waiting else "fits-floating"):
         poll(lambda: busy_with(analysis), draw, expected=busy)
     return bool(busy)
+
+
+def wait_for(analysis: Analysis, name: str | None) -> None:
+    """Hold the page while this model is refitted, so that it comes back on the same model and the same tab."""
+    place = st.empty()
+    for variant, activity in analysis.lineup.running():
+        if variant.name == name:
+            with place.container(horizontal=True, vertical_alignment="bottom"):
+                bar = st.empty()
+                st.button("Cancel", "cancel-refit", on_click=activity.cancel)
+            while activity.is_running:
+                bar.progress(activity.done, plain(f"Fitting {name} again"))
+                activity.wait(POLL_SECONDS)
+            place.empty()

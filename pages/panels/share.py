@@ -134,7 +134,12 @@ def _download(
     primary: bool = False,
 ) -> None:
     stem = re.sub(r"\W+", "-", analysis.title).strip("-").lower() or "skewlens"
-    kind = "primary" if primary else "secondary"
     st.download_button(
-        label, make, f"{stem}-{suffix}", help=help, on_click="ignore", type=kind, icon=":material/download:"
+        label,
+        make,
+        f"{stem}-{suffix}",
+        help=help,
+        on_click="ignore",
+        type="primary" if primary else "secondary",
+        icon=":material/download:",
     )

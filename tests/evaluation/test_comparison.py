@@ -48,7 +48,8 @@ def test_copying_rows_does_not_narrow_an_interval(measure):
     assert copied.high - copied.low == pytest.approx(once.high - once.low, rel=0.15)
 
 
-def test_equal_models_are_seldom_told_apart_and_a_better_one_is():
+def test_equal_models_are_seldom_told_apart_and_a_better_one_is(monkeypatch):
+    monkeypatch.setattr("engine.evaluation.comparison.affordable_draws", lambda size: 100)
     actual = np.arange(300) < 40
     false_wins = 0
     for seed in range(40):
