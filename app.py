@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from engine.analysis.state import STARTING_MODELS
+from engine.models.registry import MAIN_MODELS
 from engine.training.background import explain_failure
 from engine.training.warm_up import warm_up_soon
 from pages.common import explorer, session
@@ -25,10 +27,11 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     session.begin()
-    try:
-        page.run()
-    finally:
-        warm_up_soon("forest", "tree")
+    page.run()
+    # Once the page is drawn, and the models that few begin with only when no fit would be slowed.
+    warm_up_soon(*STARTING_MODELS)
+    if session.current().results() and not session.current().lineup.running():
+        warm_up_soon(*MAIN_MODELS)
 
 
 def show_failure(error: Exception) -> bool:

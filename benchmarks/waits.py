@@ -8,13 +8,13 @@ import click
 from engine.data.samples import FOLDER
 
 from .tables import rare_events
-from .waits_dashboard import cold_start, dashboard_waits
+from .waits_dashboard import dashboard_waits, sample_waits
 from .waits_engine import command_waits, python_waits
 
 
 @click.command()
 @click.option("--rows", "sizes", multiple=True, type=int, default=[100_000, 1_000_000], help="Generated table sizes.")
-@click.option("--through", multiple=True, type=click.Choice(["install", "dashboard", "command", "python"]))
+@click.option("--through", multiple=True, type=click.Choice(["demo", "dashboard", "command", "python"]))
 def main(sizes: tuple[int, ...], through: tuple[str, ...]) -> None:
     """Print a Markdown table for each way in, with the bank sample beside generated tables."""
     with tempfile.TemporaryDirectory() as name:
@@ -24,8 +24,9 @@ def main(sizes: tuple[int, ...], through: tuple[str, ...]) -> None:
             table = rare_events(rows, 0, numbers=14, categories=6, rate=0.02, gaps=0.05)
             table.to_csv(path := folder / f"events-{rows}.csv", index=False)
             tables[f"{rows:,} x 20"] = (path, "y")
-        if not through or "install" in through:
-            _print("After a fresh install", {"Bank sample": cold_start(folder)})
+        if not through or "demo" in through:
+            runs = {"After a fresh install": True, "Once compiled": False}
+            _print("The demo", {title: sample_waits(folder, is_fresh_install=fresh) for title, fresh in runs.items()})
         for way, measure in (("dashboard", dashboard_waits), ("command", command_waits), ("python", python_waits)):
             if not through or way in through:
                 _print(way.capitalize(), {title: measure(*table, folder) for title, table in tables.items()})

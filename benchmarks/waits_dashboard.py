@@ -1,6 +1,7 @@
 """Waits in the dashboard, from a click in Chromium until the page is drawn."""
 
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,17 +26,20 @@ def _tab() -> Iterator[Page]:
         yield page
 
 
-def cold_start(folder: Path) -> dict[str, float]:
-    """With nothing compiled yet, and a user who clicks at once."""
-    timed = Stopwatch()
-    with _tab() as page, Server(folder / "cold", NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=folder)) as server:
+def sample_waits(folder: Path, *, is_fresh_install: bool) -> dict[str, float]:
+    """A user who clicks as soon as each page is there, on a server that has just started."""
+    waits, home = {}, Path(tempfile.mkdtemp(dir=folder))
+    uncompiled = {"NUMBA_CACHE_DIR": str(home / "kernels")} if is_fresh_install else {}
+    with _tab() as page, Server(home, **uncompiled) as server:
         page.goto(server.url)
-        with timed("Click the sample, to a moving slider"):
-            page.get_by_role("button", name="Explore").first.click()
-            _wait_for_slider(page)
-        with timed("Then fit all six"):
-            _fit_all_six(page)
-    return timed.waits
+        page.get_by_role("button", name="Explore").first.wait_for()
+        started = time.perf_counter()
+        page.get_by_role("button", name="Explore").first.click()
+        _wait_for_slider(page)
+        waits["Click the bank sample, to a moving slider"] = time.perf_counter() - started
+        _fit_all_six(page)
+        waits["From the same click, to all six fitted"] = time.perf_counter() - started
+    return waits
 
 
 def dashboard_waits(path: Path, target: str, folder: Path) -> dict[str, float]:

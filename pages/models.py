@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from engine.training.warm_up import warm_up_soon
 from pages.common import session
 from pages.panels import model_editor, model_list
 
@@ -17,6 +16,3 @@ with listing:
 with editor, st.container(key="editor"):
     if (variant := model_list.selected(analysis)) is not None:
         model_editor.show(analysis, variant)
-
-if not analysis.lineup.running():
-    warm_up_soon("mars", "prim", "hme", "mlp")

@@ -14,6 +14,7 @@ from ..data.dataset import Dataset
 from ..errors import Cancelled, InputError
 from ..progress import Curves, Monitor
 from .jobs import Job, Outcome, run_job
+from .warm_up import warm_up
 
 
 @dataclass
@@ -69,6 +70,7 @@ class Threads(Workers):
         self._pool = ThreadPoolExecutor(count or cpu_count(), thread_name_prefix="skewlens-fit")
 
     def _start(self, dataset: Dataset, job: Job, ticket: Ticket) -> None:
+        warm_up(job.variant.model)  # Here, so that compiling one model keeps no thread from those that are ready.
         ticket.future = self._pool.submit(run_alone, dataset, job, Monitor(ticket.hear))
 
 
