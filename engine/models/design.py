@@ -167,7 +167,8 @@ def _standardised(values: Floats, weight: Floats) -> Floats:
 def _fences(values: Floats) -> tuple[float, float]:
     """Tukey's fences; where most values are the same, the typical distance of the others from them."""
     sample = values[:: len(values) // QUANTILE_ROWS + 1]
-    first, third = np.quantile(sample, [0.25, 0.75])
+    # Sorting is several times quicker than np.quantile, which counts on a wide table.
+    first, third = np.interp(np.array([0.25, 0.75]) * (len(sample) - 1), np.arange(len(sample)), np.sort(sample))
     if first == third and (sample != first).any():
         reach = np.median(np.abs(sample[sample != first] - first))
     else:

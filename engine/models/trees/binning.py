@@ -13,12 +13,14 @@ from ...types import Bools, Floats, Ints
 from ...wording import short_decimal_between
 from ..rows import TrainingRows
 from .nodes import MOST_COLUMNS
+from .workers import in_order
 
 BINS = 256
 MOST_EDGES = BINS - 2
 _JUMP_DEPTH = 2
 _JUMP_EVIDENCE = 20.0  # A log-likelihood ratio that noise does not reach, so that labels leak into no inner fold.
 _TAIL_EDGES = 24
+_CELLS_TOGETHER = 200_000
 
 
 @storable
@@ -39,17 +41,26 @@ class Binning:
             raise ValueError("The bins do not match the columns.")
 
     @classmethod
-    def learn(cls, rows: TrainingRows) -> "Binning":
+    def learn(cls, rows: TrainingRows, n_jobs: int | None = None) -> "Binning":
         features = rows.schema.features
         if len(features) > MOST_COLUMNS:
             raise InputError(f"Trees take at most {MOST_COLUMNS:,} columns, and the table has {len(features):,}.")
         levels = np.array([len(feature.levels or ()) for feature in features])
         edges = np.full((len(features), BINS), np.inf)
         rare = np.flatnonzero(rows.y == (rows.y.mean() <= 0.5)) if rows.is_classification else np.arange(0)
-        for position, column in enumerate(rows.X.T):
-            found = np.arange(levels[position] - 1) + 0.5 if levels[position] else _edges(column, rare)
-            edges[position, : len(found)] = found
-            rows.monitor.report(0)
+
+        def fill(positions: Ints) -> None:
+            gaps = [_gaps(rows.X[:, position], rare) for position in positions]
+            rounded = short_decimals_between(*np.concatenate(gaps, axis=1))
+            ends = np.cumsum([gap.shape[1] for gap in gaps])
+            for position, found in zip(positions, map(np.unique, np.split(rounded, ends[:-1])), strict=True):
+                edges[position, : len(found)] = found
+
+        for position in np.flatnonzero(levels):
+            edges[position, : levels[position] - 1] = np.arange(levels[position] - 1) + 0.5
+        numbers, together = np.flatnonzero(levels == 0), max(_CELLS_TOGETHER // len(rows.y), 1)
+        groups = [numbers[start : start + together] for start in range(0, len(numbers), together)]
+        list(in_order(fill, groups, n_jobs, rows.monitor.part(0, 0)))
         return cls(edges, levels, np.isnan(rows.X.min(axis=0)))
 
     def apply(self, X: Floats) -> Ints:
@@ -61,7 +72,8 @@ class Binning:
         return bins
 
 
-def _edges(column: Floats, rare: Ints) -> Floats:
+def _gaps(column: Floats, rare: Ints) -> Floats:
+    """The low and the high end of each stretch in which an edge is to lie."""
     values = _sorted_known(column)
     steps = np.flatnonzero(values[1:] != values[:-1])
     if len(steps) <= MOST_EDGES:
@@ -75,7 +87,7 @@ def _edges(column: Floats, rare: Ints) -> Floats:
         slack = np.diff(marks, prepend=marks[0], append=marks[-1]) // 4
         low = values[np.concatenate([marks - slack[:-1], jumps - 1])]
         high = values[np.concatenate([marks + 1 + slack[1:], jumps])]
-    return np.unique(short_decimals_between(low, high))
+    return np.array([low, high])
 
 
 def short_decimals_between(low: Floats, high: Floats) -> Floats:

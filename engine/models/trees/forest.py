@@ -123,7 +123,7 @@ class _Forest(Model):
         return float(trees + rows * (10 * len(schema.features) + 150 * effective_n_jobs(self.n_jobs)))
 
     def _fit(self, rows: TrainingRows) -> None:
-        binning, sample = Binning.learn(rows), rows.resampled()
+        binning, sample = Binning.learn(rows, self.n_jobs), rows.resampled()
         target, centre, scale = standard_target(rows)
         table, places = Table.of(sample, binning, binning.apply(rows.X), target)
         draw, limits = self._draw(places, sample.y, table.weight), self._limits(len(places), rows.X.shape[1])

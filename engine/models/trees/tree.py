@@ -141,7 +141,7 @@ class _Tree(Model):
         return rows * (10.0 * len(schema.features) + 400)
 
     def _fit(self, rows: TrainingRows) -> None:
-        binning, (target, _, scale) = Binning.learn(rows), standard_target(rows)
+        binning, (target, _, scale) = Binning.learn(rows, self.n_jobs), standard_target(rows)
         job = _Job(rows, binning, binning.apply(rows.X), np.zeros(1, dtype=np.uint8), target, scale)
         folds = [None, *(rows.splitter.folds(self.cv) if self.cv else ())]
         trees = in_order(lambda fold: self._grow(job, fold), folds, self.n_jobs, rows.monitor, job.stop)
