@@ -35,8 +35,10 @@ def sample_waits(folder: Path, *, is_fresh_install: bool) -> dict[str, float]:
         page.get_by_role("button", name="Explore").first.wait_for()
         started = time.perf_counter()
         page.get_by_role("button", name="Explore").first.click()
-        _wait_for_slider(page)
+        page.get_by_test_id("threshold-slider").wait_for()
         waits["Click the bank sample, to a moving slider"] = time.perf_counter() - started
+        _wait_for_curves(page)
+        waits["From the same click, to drawn curves"] = time.perf_counter() - started
         _fit_all_six(page)
         waits["From the same click, to all six fitted"] = time.perf_counter() - started
     return waits
@@ -59,7 +61,7 @@ def dashboard_waits(path: Path, target: str, folder: Path) -> dict[str, float]:
             server.start()
             with timed("Reopen the link on a restarted server"):
                 page.goto(address)
-                _wait_for_slider(page)
+                _wait_for_curves(page)
         finally:
             server.stop()
     return timed.waits
@@ -71,9 +73,9 @@ def _load_and_fit(page: Page, path: Path, target: str, timed: Stopwatch) -> None
         page.locator("input[type=file]").first.set_input_files(path)
         page.get_by_role("button", name="Fit models and").wait_for()
     expect(page.get_by_role("combobox", name="Column to predict")).to_have_value(target)
-    with timed("Click Fit, to a moving slider"):
+    with timed("Click Fit, to the first curves"):
         page.get_by_role("button", name="Fit models and").click()
-        _wait_for_slider(page)
+        _wait_for_curves(page)
     with timed("Then fit all six"):
         _fit_all_six(page)
 
@@ -84,7 +86,7 @@ def _browse(page: Page, timed: Stopwatch) -> None:
             with timed(f"Open {title}, {visit}", less=QUIET):
                 go_to(page, title)
                 if title == "Thresholds":
-                    _wait_for_slider(page)
+                    _wait_for_curves(page)
     go_to(page, "Compare")
     _slowest(page, "tab", "Compare's tabs, slowest", timed)
     go_to(page, "Explain")
@@ -116,12 +118,12 @@ def _share(page: Page, path: Path, timed: Stopwatch) -> None:
         with timed(step), page.expect_download() as started:
             page.get_by_role("button", name=button).first.click()
         started.value.path()
-    with timed("Upload the whole table and score it with the forest"):
+    with timed("Upload the whole table and score it with the best model"):
         page.locator("input[type=file]").first.set_input_files(path)
         page.get_by_role("button", name="Download the scored rows").wait_for()
 
 
-def _wait_for_slider(page: Page) -> None:
+def _wait_for_curves(page: Page) -> None:
     page.locator(".sk-pictures .sk-marker").first.wait_for()
 
 

@@ -63,7 +63,10 @@ class Study:
                 answer += f" Plain {plain.model} still does as well, at {plain.average_precision:.3f}."
             return answer
         answer = "No: no sampler clearly beats moving the threshold."
-        example = max(tried, key=lambda cell: (cell.model == plain.model, cell.recall > 0, cell.average_precision))
+        # The best model under its best sampler, among those that even out the classes and so seem to find more.
+        example = max(
+            tried, key=lambda cell: (cell.model == plain.model, cell.sampling.has_ratio, cell.average_precision)
+        )
         if example.recall > 0:
             answer += (
                 f" With {example.sampling.title}, {example.model} finds {percent(example.recall)} of the positives at "

@@ -154,7 +154,7 @@ def _tuning(analysis: Analysis, draft: Variant, result: Result | None) -> None:
         st.info("The trials appear here when the search ends.")
         return
     st.markdown(
-        f"Searches {listing([parameter.label.lower() for parameter in parameters])} by cross-validation on the "
+        f"Searches {listing([f'**{parameter.label}**' for parameter in parameters])} by cross-validation on the "
         "training rows, and adds the best as a new variant."
     )
     left, right = st.columns(2)

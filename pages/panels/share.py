@@ -138,6 +138,8 @@ def _download(
         label,
         make,
         f"{stem}-{suffix}",
+        # The server would spend ten times as long compressing an analysis as writing it, but it leaves a zip alone.
+        mime="application/zip" if suffix.endswith(SUFFIX) else None,
         help=help,
         on_click="ignore",
         type="primary" if primary else "secondary",

@@ -71,7 +71,10 @@ def test_an_analysis_outlives_the_server_and_every_page_opens_by_its_address(pag
         wait_for_answer(page)
         counts, pins, query = shown_counts(page), page.get_by_test_id("pins").inner_text(), page.url.partition("?")[2]
         go_to(page, "Share")
-        archive = download(page, "Analysis file")
+        with page.expect_download() as started:
+            page.get_by_role("button", name="Analysis file").first.click()
+        assert started.value.suggested_filename == "bank-marketing-analysis.skewlens"
+        archive = started.value.path().read_bytes()
         page.close()
 
     def assert_intact(tab):
