@@ -24,7 +24,7 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
         sources = _kernel_sources_checksum(Path(function.__code__.co_filename).parent)
         function.__qualname__ += f"_{package}_{sources:x}"
         # Left unset, fastmath is inherited from whichever caller is compiled first, and results would vary with that.
-        settings = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": False} | options
+        settings: dict[str, Any] = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": False} | options
         return cast(Function, numba.njit(**settings)(function))
 
     return declare
