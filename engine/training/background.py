@@ -45,7 +45,9 @@ class Activity:
         except Cancelled:
             self.state = "cancelled"
         except Exception as error:
-            self.problem, self.state = explain_failure(error), "failed"
+            # When the server is stopped in mid-fit, thread pools refuse further work. That is no fault to report.
+            is_stopping = isinstance(error, RuntimeError) and "interpreter shutdown" in str(error)
+            self.problem, self.state = ("", "cancelled") if is_stopping else (explain_failure(error), "failed")
 
 
 def explain_failure(error: Exception) -> str:
