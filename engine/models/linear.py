@@ -1,11 +1,13 @@
 """scikit-learn's logistic and ridge regression, as the simple yardstick."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression, Ridge
 
+from ..progress import Monitor
 from ..storable import storable
 from ..types import Floats
 from .base import Classifier, Model, ModelSpec, Regressor
@@ -13,6 +15,24 @@ from .design import Design
 from .parameters import Number
 from .rows import TrainingRows
 from .schema import Schema
+
+
+@dataclass
+class _Reporter:
+    """A scikit-learn callback that reports each step of the solver, which gives Cancel its chance."""
+
+    monitor: Monitor
+    steps: int = 0
+
+    def on_fit_task_end(self, estimator: Any, context: Any) -> None:
+        self.steps += 1
+        # How many steps it takes is not known beforehand. A few dozen is usual.
+        self.monitor.report(self.steps / (self.steps + 20))
+
+    def setup(self, estimator: Any, context: Any) -> None:
+        """Required by the protocol, like its two aliases."""
+
+    teardown = on_fit_task_begin = setup
 
 
 class _Linear(Model):
@@ -43,7 +63,9 @@ class _Linear(Model):
             mean = np.average(sample.y, weights=sample.weight)
             self.coef_, self.intercept_ = np.zeros(0), float(logit(mean) if rows.is_classification else mean)
             return
-        solver = LogisticRegression(C=1 / self.alpha, max_iter=1000) if rows.is_classification else Ridge(self.alpha)
+        solver = Ridge(self.alpha)
+        if rows.is_classification:
+            solver = LogisticRegression(C=1 / self.alpha, max_iter=1000).set_callbacks(_Reporter(rows.monitor))
         solver.fit(inputs, sample.y, sample_weight=sample.weight)
         self.coef_, self.intercept_ = solver.coef_.ravel(), float(np.ravel(solver.intercept_)[0])
 

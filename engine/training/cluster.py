@@ -18,6 +18,7 @@ from ..errors import Cancelled, InputError
 from ..progress import Curves, Monitor
 from ..storage import codec
 from .jobs import Job
+from .warm_up import warm_up
 from .workers import Ticket, Workers, run_alone
 
 REPORT_SECONDS = 0.3
@@ -141,6 +142,8 @@ def fit_job(loaded: Loaded, job: bytes, topic: str, name: str) -> bytes | str:
             last = time.monotonic()
 
     try:
-        return codec.dumps(run_alone(loaded.dataset, codec.loads(job), Monitor(hear)))
+        wanted: Job = codec.loads(job)
+        warm_up(wanted.variant.model)
+        return codec.dumps(run_alone(loaded.dataset, wanted, Monitor(hear)))
     except (InputError, Cancelled) as error:
         return str(error)

@@ -13,7 +13,6 @@ from ..progress import Monitor
 from ..storable import storable
 from ..types import Floats, Ints
 from .variant import Variant
-from .warm_up import warm_up
 
 FOLDS = 5
 QUICK_FOLDS = 3
@@ -41,7 +40,6 @@ class Outcome:
 
 def run_job(dataset: Dataset, job: Job, monitor: Monitor) -> Outcome:
     monitor.report(0)
-    warm_up(job.variant.model)
     started = time.perf_counter()
     splitter = dataset.splitter.take(job.fit)
     model = job.variant.estimator(dataset.task, dataset.question.seed).fit(

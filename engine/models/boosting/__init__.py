@@ -1,11 +1,13 @@
 """scikit-learn's gradient boosting, as the strong yardstick."""
 
+import weakref
 from typing import Any
 
 import numpy as np
 from scipy.special import expit
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
+from ...progress import Monitor
 from ...storable import storable
 from ...types import Floats
 from ..base import Classifier, Model, ModelSpec, Regressor
@@ -89,12 +91,24 @@ class _Boosting(Model):
             early_stopping=bool(stopping),
             **settings,
         )
+        _report_rounds(booster, rows.monitor)
         booster.fit(X, fit.y, sample_weight=fit.weight if np.ptp(fit.weight) > 0 else None, **stopping)
         self.trees_ = BoostedTrees.of(booster, X)
 
     def score_encoded(self, X: Floats) -> Floats:
         total = self.trees_.total(X)
         return expit(total) if isinstance(self, Classifier) else total
+
+
+def _report_rounds(booster: Any, monitor: Monitor) -> None:
+    """The booster takes no callbacks, so progress and Cancel ride on the check that it makes after each round."""
+    should_stop, rounds, itself = type(booster)._should_stop, booster.max_iter, weakref.proxy(booster)
+
+    def report_and_check(scores: list[float]) -> bool:
+        monitor.report(len(scores) / rounds)
+        return bool(should_stop(itself, scores))
+
+    booster._should_stop = report_and_check
 
 
 @storable
