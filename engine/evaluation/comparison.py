@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import stdtrit
 
 from ..types import Floats, Ints, Task
-from .bootstrap import CONFIDENCE, affordable_draws, percentile_interval, resampling_weights
-from .counts import Counts, Ranking, ratio
+from .bootstrap import CONFIDENCE, Z, affordable_draws, percentile_interval, resampling_weights
+from .counts import Ranking, ratio
 from .scored import Scored
+
+# With fewer independent cases, resampling them says too little about others to give an interval.
+LEAST_UNITS = 5
 
 
 class Measure(NamedTuple):
@@ -54,28 +57,41 @@ class Performance:
     """One model's measures, on its rows and on each bootstrap draw of them.
 
     Models on the same rows get the same draws, which pairs them. `placements` are DeLong's components for the
-    positive and the negative rows; they are absent where rows are not independent.
+    positive and the negative rows; they are absent where rows are not independent. `units` is `Scored.units`.
     """
 
     values: Mapping[str, float]
     draws: Mapping[str, Floats]
     placements: tuple[Floats, Floats] | None
+    units: int
 
     def estimate(self, measure: str) -> Estimate:
         value = self.values[measure]
+        if self.units < LEAST_UNITS:
+            return Estimate(value, math.nan, math.nan)
+        if measure in ("roc_auc", "average_precision") and value > 1 - 1e-12:
+            # Every draw of a perfect ranking is perfect too. This is the exact bound for that many hits in a row.
+            return Estimate(value, ((1 - CONFIDENCE) / 2) ** (1 / self.units), 1.0)
         if measure == "roc_auc" and self.placements is not None:
-            _, low, high = _delong(value, *self.placements, CONFIDENCE)
+            _, low, high = _delong(value, *self.placements, Z)
             return Estimate(value, max(low, 0.0), min(high, 1.0))
         return Estimate(value, *percentile_interval(self.draws[measure]))
 
-    def minus(self, other: "Performance", measure: str, confidence: float = CONFIDENCE) -> Estimate:
-        """The paired difference. A normal interval, since a few hundred draws cannot place a far quantile."""
+    def minus(self, other: "Performance", measure: str, errors: float = Z) -> Estimate:
+        """The paired difference, give or take so many standard `errors`: the draws cannot place a far quantile."""
         gap = self.values[measure] - other.values[measure]
         if measure == "roc_auc" and self.placements is not None and other.placements is not None:
             positive, negative = (mine - theirs for mine, theirs in zip(self.placements, other.placements, strict=True))
-            return _delong(gap, positive, negative, confidence)
+            return _delong(gap, positive, negative, errors)
         gaps = self.draws[measure] - other.draws[measure]
-        return _normal(gap, _variance(gaps[np.isfinite(gaps)]), confidence)
+        return _around(gap, _variance(gaps[np.isfinite(gaps)]), errors)
+
+    def lead_over(self, other: "Performance", measure: str, comparisons: int) -> Estimate:
+        """One of several differences whose intervals must all hold together (Bonferroni), by Student's t."""
+        tail = (1 - CONFIDENCE) / 2 / comparisons
+        errors = float(stdtrit(self.units - 1, 1 - tail)) if self.units >= LEAST_UNITS else math.nan
+        first, second = (self, other) if MEASURES[measure].higher_is_better else (other, self)
+        return first.minus(second, measure, errors)
 
 
 def measure_performance(scored: Scored, task: Task) -> Performance:
@@ -89,8 +105,8 @@ def measure_performance(scored: Scored, task: Task) -> Performance:
         placements = _placements(ranking) if scored.groups is None else None
     draws = np.array([measure(weights) for weights in resampling_weights(size, scored.groups, affordable_draws(size))])
     names = TASK_MEASURES[task]
-    values = measure(np.ones(size, dtype=int))
-    return Performance(dict(zip(names, values, strict=True)), dict(zip(names, draws.T, strict=True)), placements)
+    values = dict(zip(names, measure(np.ones(size, dtype=int)), strict=True))
+    return Performance(values, dict(zip(names, draws.T, strict=True)), placements, scored.units(task))
 
 
 def point_measures(scored: Scored, task: Task) -> dict[str, float]:
@@ -100,11 +116,6 @@ def point_measures(scored: Scored, task: Task) -> dict[str, float]:
     else:
         measure = _classification_measures(scored, Ranking(scored.actual, scored.scores))
     return dict(zip(TASK_MEASURES[task], measure(np.ones(len(scored.actual), dtype=int)), strict=True))
-
-
-def family_confidence(comparisons: int) -> float:
-    """Bonferroni's level for each of several intervals, so that all hold together at the usual confidence."""
-    return 1 - (1 - CONFIDENCE) / max(comparisons, 1)
 
 
 def _classification_measures(scored: Scored, ranking: Ranking) -> Callable[[Ints], list[float]]:
@@ -143,22 +154,22 @@ def _regression_measures(scored: Scored) -> Callable[[Ints], list[float]]:
 
 def _placements(ranking: Ranking) -> tuple[Floats, Floats]:
     """For each row, the share of the other class that it is ranked rightly against, with ties counting half."""
-    counts: Counts = ranking.counts()
+    counts = ranking.counts()
     negatives_below = 1 - ratio((counts.fp[:-1] + counts.fp[1:]) / 2, counts.fp[0])
     positives_above = ratio((counts.tp[:-1] + counts.tp[1:]) / 2, counts.tp[0])
     level, is_positive = ranking.level_of, ranking.is_positive
     return negatives_below[level[is_positive]], positives_above[level[~is_positive]]
 
 
-def _delong(value: float, positive: Floats, negative: Floats, confidence: float) -> Estimate:
+def _delong(value: float, positive: Floats, negative: Floats, errors: float) -> Estimate:
     variance = sum(_variance(placements) / max(len(placements), 1) for placements in (positive, negative))
-    return _normal(value, variance, confidence)
+    return _around(value, variance, errors)
 
 
 def _variance(values: Floats) -> float:
     return float(values.var(ddof=1)) if len(values) > 1 else math.nan
 
 
-def _normal(value: float, variance: float, confidence: float) -> Estimate:
-    margin = float(ndtri((1 + confidence) / 2)) * math.sqrt(variance)
+def _around(value: float, variance: float, errors: float) -> Estimate:
+    margin = errors * math.sqrt(variance)
     return Estimate(value, value - margin, value + margin)

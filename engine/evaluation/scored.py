@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..types import Floats, Ints
+import numpy as np
+
+from ..types import Floats, Ints, Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,3 +19,9 @@ class Scored:
     scores: Floats
     groups: Ints | None = None
     is_probability: bool = True
+
+    def units(self, task: Task) -> int:
+        """How many independent cases a figure rests on: rows, or else groups, of the class that has fewer."""
+        unit_of = np.arange(len(self.actual)) if self.groups is None else self.groups
+        kinds = [unit_of] if task == "regression" else [unit_of[self.actual == label] for label in (0, 1)]
+        return min(len(kind if self.groups is None else np.unique(kind)) for kind in kinds)

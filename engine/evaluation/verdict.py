@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..wording import listing, number
-from .comparison import MEASURES, Estimate, Performance, family_confidence
+from .comparison import LEAST_UNITS, MEASURES, Estimate, Performance
 
 
 @dataclass(frozen=True)
@@ -24,16 +24,15 @@ def judge(performances: Mapping[str, Performance], measure: str) -> Verdict:
     if not values:
         return Verdict(None, {}, f"{title} is undefined for these scores.")
     leader, *others = sorted(values, key=values.__getitem__, reverse=higher_is_better)
-    confidence = family_confidence(math.comb(len(values), 2))
-    leads = {}
-    for other in others:
-        first, second = (leader, other) if higher_is_better else (other, leader)
-        leads[other] = performances[first].minus(performances[second], measure, confidence)
+    pairs = math.comb(len(values), 2)
+    leads = {other: performances[leader].lead_over(performances[other], measure, pairs) for other in others}
     beaten = [name for name, lead in leads.items() if lead.excludes_zero]
     close = [name for name in others if name not in beaten]
     figure = f"{title} {number(values[leader], 3)}"
     if not others:
         sentence = f"{leader} has {figure}. Fit another model to compare it with."
+    elif performances[leader].units < LEAST_UNITS:
+        sentence = f"Too few to tell: {leader} leads with {figure}, but on fewer than {LEAST_UNITS} independent cases."
     elif not close:
         sentence = f"{leader} is clearly ahead of {listing(beaten, most=4)}, with {figure}."
     else:

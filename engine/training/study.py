@@ -7,7 +7,7 @@ import numpy as np
 
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..evaluation.comparison import Performance, family_confidence, measure_performance
+from ..evaluation.comparison import Performance, measure_performance
 from ..evaluation.counts import Counts, count
 from ..evaluation.scored import Scored
 from ..progress import Monitor
@@ -81,7 +81,7 @@ def study_sampling(
     folds = validation_folds(dataset, dataset.train, QUICK_FOLDS)
     rows = held_rows(folds)
     groups = None if dataset.groups is None else dataset.groups[rows]
-    confidence = family_confidence(len(variants) * len(samplings))
+    comparisons = max(len(variants) * len(samplings), 1)
     steps = np.linspace(0, 1, len(variants) * (len(samplings) + 1) + 1)
     monitors = map(monitor.part, steps[:-1], steps[1:])
 
@@ -100,7 +100,7 @@ def study_sampling(
             except InputError as error:
                 problems.append(f"{name} with {sampling.title}: {error}")
                 continue
-            gain = performance.minus(plain, "average_precision", confidence)
+            gain = performance.lead_over(plain, "average_precision", comparisons)
             at_half, curve = counts.at(0.5), plain_counts.curve
             moved = float(np.interp(at_half.flagged, curve.flagged[::-1], curve.recall[::-1]))
             cells.append(

@@ -74,3 +74,22 @@ def test_reliability_at_one_percent_has_positives_in_every_bin_and_follows_the_t
     assert len(curve.rate) == 10
     assert (curve.rate * curve.rows).min() > 10
     assert ((curve.low < curve.mean_score) & (curve.mean_score < curve.high)).sum() >= 9
+
+
+@pytest.mark.parametrize(("positives", "groups"), [(2, None), (5, None), (60, 1), (60, 2), (60, 6)])
+def test_a_few_rare_rows_or_groups_seldom_make_a_clear_winner(monkeypatch, positives, groups):
+    monkeypatch.setattr("engine.evaluation.comparison.affordable_draws", lambda size: 60)
+    actual, group = np.arange(180) < positives, groups and np.arange(180) % groups
+    rng, false_wins = np.random.default_rng(0), 0
+    for _ in range(100):
+        equals = {name: performance(actual, rng.normal(size=180) + 0.5 * actual, group) for name in "AB"}
+        false_wins += "clearly" in judge(equals, "roc_auc").sentence
+    assert false_wins <= 8
+
+
+def test_a_perfect_ranking_of_a_few_rows_is_no_certainty():
+    # A model that buries 45% of all positives still puts six in a row on top once in 36 times.
+    perfect = performance(np.arange(200) >= 194, np.arange(200.0))
+    for measure in ("roc_auc", "average_precision"):
+        assert perfect.estimate(measure) == pytest.approx((1, 0.54, 1), abs=0.01)
+    assert np.isnan(performance(np.arange(200) >= 198, np.arange(200.0)).estimate("roc_auc").low)
