@@ -5,18 +5,17 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from ..errors import InputError
 from ..types import Floats, Ints
-from ..wording import count, percent
+from ..wording import count
 from . import partition
-from .copies import find_copies
 from .dataset import Dataset, Question
 from .features import feature_frame
-from .identifiers import Role, find_roles, group_codes
+from .grouping import decide_split, find_groups, note_known_entities
+from .identifiers import find_roles
 from .predictors import choose_predictors, unusable
-from .spelling import quoted, require
+from .spelling import require
 from .splitter import Splitter
 from .table import Table
 from .target import check_enough, resolve, suggest_target
@@ -32,7 +31,7 @@ def build_dataset(table: Table, question: Question) -> Dataset:
     question = _with_exact_names(table, question)
     others = [name for name in table.frame.columns if name != question.target and name not in question.scores]
     roles = find_roles(table, others)
-    question, notes = _with_split(table, question, roles)
+    question, notes = decide_split(table, question, roles)
     partition.check_settings(question)
     outcome = resolve(table, question)
     question = outcome.question
@@ -43,11 +42,10 @@ def build_dataset(table: Table, question: Question) -> Dataset:
     check_enough(outcome, y)
 
     reasons = unusable(table, others, roles)
-    groups = _groups(table, question, rows, [name for name in others if name not in reasons], notes)
+    groups, on_copies = find_groups(table, question, rows, [name for name in others if name not in reasons])
     labels = y == 1 if question.task == "classification" else None
     parts = partition.divide(Splitter(len(y), labels, groups, times, question.seed), outcome, y)
-    if abs((share := len(parts.test) / len(y)) - question.test_share) > max(0.1, 2 / len(y)):
-        notes.append(f"Rows that belong together are not parted, so {percent(share)} of the rows are test rows.")
+    notes += on_copies + note_known_entities(table, question, roles, rows[parts.train], rows[parts.test])
 
     columns, excluded, warnings = choose_predictors(table, question, reasons, rows[parts.train], y[parts.train])
     if not columns and not question.scores:
@@ -69,7 +67,7 @@ def build_dataset(table: Table, question: Question) -> Dataset:
         train=parts.train,
         reserved=parts.reserved,
         test=parts.test,
-        notes=(*notes, *warnings),
+        notes=(*notes, *warnings, *partition.note_test_rows(outcome, y, groups, parts.test)),
         fingerprint=_fingerprint(table, question, columns, (rows, y, groups, times, *parts)),
     )
 
@@ -96,29 +94,6 @@ def _with_exact_names(table: Table, question: Question) -> Question:
     return question
 
 
-def _with_split(table: Table, question: Question, roles: dict[str, Role]) -> tuple[Question, list[str]]:
-    """The question with its kind of split decided, and what the user should know about that."""
-    entities = [name for name, role in roles.items() if role is Role.ENTITY]
-    if question.split == "auto" and question.split_column:
-        by_time = table.column(question.split_column).kind == "date"
-        return replace(question, split="time" if by_time else "group"), []
-    if question.split == "auto" and entities:
-        note = (
-            f"Several rows share each {entities[0]!r}, so they stay on one side of every split, and the test shows "
-            "how a model does on ones it never saw (--split stratified)."
-        )
-        return replace(question, split="group", split_column=entities[0]), [note]
-    if question.split not in ("auto", "stratified"):
-        return question, []
-    notes = []
-    if repeating := entities or [name for name, role in roles.items() if role is Role.POSSIBLE_GROUP]:
-        notes.append(
-            f"Values of {quoted(repeating)} repeat. If rows that share one belong to the same person or case, "
-            "split by group, or the test will flatter the models (--split group --split-column COLUMN)."
-        )
-    return replace(question, split="stratified", split_column=None), notes
-
-
 def _complete_rows(table: Table, question: Question, y: Floats, times: Floats | None, notes: list[str]) -> Ints:
     """The rows that have an outcome, a time if one is needed, and every imported score."""
     needed = {question.target: y} | {name: table.frame[name].to_numpy() for name in question.scores}
@@ -133,21 +108,6 @@ def _complete_rows(table: Table, question: Question, y: Floats, times: Floats | 
         if not kept.any():
             raise InputError(f"No row with a known outcome has a value for {name!r}.")
     return np.flatnonzero(kept)
-
-
-def _groups(table: Table, question: Question, rows: Ints, telling: list[str], notes: list[str]) -> Ints | None:
-    """Copies are judged on all the `telling` columns, so that choosing predictors never changes the split."""
-
-    def cells(name: str) -> pd.Series:
-        return table.frame[name] if len(rows) == len(table.frame) else table.frame[name].iloc[rows]
-
-    in_time = [str(question.split_column)] if question.split == "time" else []
-    copies = find_copies([cells(name) for name in dict.fromkeys([*telling, *in_time])])
-    named = group_codes(cells(str(question.split_column))) if question.split == "group" else None
-    if copies is not None and (named is None or (named[copies] != named).any()):
-        repeats = count(int(np.count_nonzero(copies != np.arange(len(rows)))), "row is a copy", "rows are copies")
-        notes.append(f"{repeats} of another row. Copies stay on one side of every split.")
-    return partition.join_groups(named, copies)
 
 
 def _nothing_left(question: Question, excluded: dict[str, str]) -> str:

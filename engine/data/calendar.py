@@ -20,5 +20,6 @@ PARTS: dict[str, Callable[[pd.Series], pd.Series]] = {
 def varying_parts(dates: pd.Series) -> tuple[str, ...]:
     """The parts that differ between rows, or the year alone where none does."""
     present = dates.dropna()
-    drawn = present.iloc[:: max(len(present) // 5000, 1)]
+    # At random, since every 24th row of an hourly table has the same hour.
+    drawn = present.sample(min(len(present), 5000), random_state=0)
     return tuple(part for part, extract in PARTS.items() if extract(drawn).nunique() > 1) or ("year",)

@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from ..errors import InputError
 from ..types import Floats, Ints
@@ -16,6 +14,7 @@ from .table import Table
 from .target import Outcome
 
 _LEAST_TO_TRAIN = 2
+_ENOUGH_TO_TEST = 10
 
 
 class Parts(NamedTuple):
@@ -52,20 +51,6 @@ def times_of(table: Table, name: str) -> Floats:
     return np.asarray((values - pd.Timestamp(0)) / pd.Timedelta(days=1))
 
 
-def join_groups(first: Ints | None, second: Ints | None) -> Ints | None:
-    """Rows are together if either grouping links them, even by way of others. None if all rows stand alone."""
-    if first is not None and second is not None:
-        offset = first.max() + 1
-        nodes = offset + second.max() + 1
-        links = coo_array((np.ones(len(first), dtype=bool), (first, offset + second)), shape=(nodes, nodes))
-        first = connected_components(links, directed=False)[1][first]
-    groups = second if first is None else first
-    if groups is None:
-        return None
-    codes, distinct = pd.factorize(groups)
-    return codes if len(distinct) < len(codes) else None
-
-
 def divide(splitter: Splitter, outcome: Outcome, y: Floats) -> Parts:
     """The reserved rows come out of the training rows, so the test rows do not depend on their share."""
     question = outcome.question
@@ -78,6 +63,24 @@ def divide(splitter: Splitter, outcome: Outcome, y: Floats) -> Parts:
     if inner is None or _shortage(outcome, y[fold.fit[inner.fit]], y[fold.held]):
         raise InputError(f"Reserving {percent(question.reserved_share)} of the training rows leaves too few to fit on.")
     return Parts(fold.fit[inner.fit], fold.fit[inner.held], fold.held)
+
+
+def note_test_rows(outcome: Outcome, y: Floats, groups: Ints | None, test: Ints) -> list[str]:
+    """What to know before trusting figures on these rows."""
+    notes = []
+    if abs((share := len(test) / len(y)) - outcome.question.test_share) > max(0.1, 2 / len(y)):
+        notes.append(f"Rows that belong together are not parted, so {percent(share)} of the rows are test rows.")
+    kinds = {"": test}
+    if outcome.question.task == "classification":
+        kinds = {
+            f" with {outcome.positive_name}": test[y[test] == 1],
+            f" with {outcome.negative_name}": test[y[test] == 0],
+        }
+    units, kind = min((len(rows if groups is None else np.unique(groups[rows])), kind) for kind, rows in kinds.items())
+    if units < _ENOUGH_TO_TEST:
+        few = count(units, "row" if groups is None else "group")
+        notes.append(f"The test has only {few}{kind}, so its figures are rough.")
+    return notes
 
 
 def _shortage(outcome: Outcome, train: Floats, test: Floats) -> str:

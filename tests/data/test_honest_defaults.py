@@ -192,3 +192,27 @@ def test_copies_link_the_groups_that_they_are_in():
 def test_empty_and_constant_columns_go_and_the_other_awkward_ones_stay():
     frame = CLAIMS.assign(twin=CLAIMS.amount, constant=1, empty=None, flag=np.where(CLAIMS.age > 40, "True", ""))
     assert list(ask(frame).excluded) == ["constant", "empty"]
+
+
+def test_copies_stay_together_even_if_each_was_stamped_when_it_was_loaded():
+    copied = CLAIMS.loc[CLAIMS.index.repeat(random().integers(1, 4, 1000))]
+    dataset = ask(copied.assign(loaded=pd.date_range("2024-01-01", periods=len(copied), freq="17min")))
+    assert_never_parted(dataset, copied.index)
+    assert memorising_auc(dataset) < 0.64
+
+
+@pytest.mark.parametrize(
+    ("split", "column", "is_noted"), [("time", "day", True), ("group", "ward", True), ("group", "town", False)]
+)
+def test_people_on_both_sides_of_a_chosen_split_are_noted(split, column, is_noted):
+    patient = np.arange(1000) // 5
+    frame = CLAIMS.assign(patient=patient, day=random().integers(0, 99, 1000), ward=np.arange(1000) % 37)
+    dataset = ask(frame.assign(town=patient % 40), split=split, split_column=column)
+    known = np.isin(patient[dataset.test], patient[dataset.train])
+    assert any(f"{known.sum()} of the {len(known)} test rows share a 'patient'" in n for n in dataset.notes) == is_noted
+
+
+def test_a_test_on_a_few_rare_rows_or_groups_is_called_rough():
+    assert ask(CLAIMS).notes == ()
+    assert "only 2 rows with outcome = fraud" in ask(claims(1000, 8)).notes[0]
+    assert "only 1 group" in ask(CLAIMS, split="group", split_column="region").notes[0]

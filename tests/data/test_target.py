@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from engine.data.building import build_dataset, feature_frame, suggest_question
+from engine.data.calendar import varying_parts
 from engine.data.reading import read_table
 from engine.data.samples import SAMPLES
 from engine.data.target import suggest_cut
@@ -143,3 +144,8 @@ def test_each_sample_suggests_its_own_target_and_keeps_its_predictors(key):
     )
     pd.testing.assert_frame_equal(dataset.X, feature_frame(table, dataset.columns).iloc[dataset.rows])
     assert build_dataset(table, replace(dataset.question)).fingerprint == dataset.fingerprint
+
+
+def test_evenly_spaced_dates_keep_every_part_that_varies():
+    assert "hour" in varying_parts(pd.Series(pd.date_range("2010-01-01", periods=120_000, freq="h")))
+    assert "weekday" in varying_parts(pd.Series(pd.date_range("1920-01-01", periods=35_000)))
