@@ -1,7 +1,7 @@
 """The variants of an analysis, their finished runs, and the fits under way."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -14,6 +14,7 @@ from ..training.background import Activity
 from ..training.run import Run, fit_variant
 from ..training.variant import Variant
 from ..training.workers import Workers
+from ..wording import shorten
 from .result import Result
 
 MOST_VARIANTS = 24
@@ -24,7 +25,10 @@ SPARE_ROWS = 300_000
 
 
 class Lineup:
-    """A run is filed under a key made from the dataset and the settings, so a stale one is never found."""
+    """A run is filed under a key made from the dataset and the settings, so a stale one is never found.
+
+    Whoever holds `lock` sees a dataset, variants and runs that belong together.
+    """
 
     def __init__(self, workers: Workers, changed: Callable[[], None]) -> None:
         self.workers = workers
@@ -33,11 +37,11 @@ class Lineup:
         self.runs: dict[str, Run] = {}
         self._activities: dict[str, Activity] = {}
         self._changed = changed
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
 
     def arrange(self, dataset: Dataset | None, variants: Iterable[Variant]) -> None:
         """Take on a dataset and variants, and stop whatever they no longer need."""
-        with self._lock:
+        with self.lock:
             self.dataset, self.variants = dataset, tuple(variants)
             wanted = set(self._keyed())
             for key in self._activities.keys() - wanted:
@@ -50,27 +54,29 @@ class Lineup:
 
     def add(self, variant: Variant) -> Variant:
         """Add under a free name and colour, and return the variant as added."""
-        with self._lock:
+        with self.lock:
             if len(self.variants) >= MOST_VARIANTS:
                 raise InputError(f"An analysis holds at most {MOST_VARIANTS} models. Remove one first.")
             added = distinct(self._checked(variant), self.variants)
             self.arrange(self.dataset, (*self.variants, added))
             return added
 
-    def edit(self, name: str, variant: Variant) -> None:
-        with self._lock:
+    def edit(self, name: str, variant: Variant) -> Variant:
+        """Put a variant in the place of the one with this name, and return it as it was put."""
+        with self.lock:
             variant = self._checked(variant)
             if variant.name != name and variant.name in (other.name for other in self.variants):
                 raise InputError(f"Another model is already called {variant.name!r}. Choose another name.")
             self.arrange(self.dataset, (variant if old.name == name else old for old in self.variants))
+            return variant
 
     def remove(self, name: str) -> None:
-        with self._lock:
+        with self.lock:
             self.arrange(self.dataset, (variant for variant in self.variants if variant.name != name))
 
     def fit(self, only: Iterable[Variant] | None = None, *, retry: bool = True) -> None:
         """Start what has no run yet. Without `retry`, a fit that failed or was cancelled is left so."""
-        with self._lock:
+        with self.lock:
             if self.dataset is None:
                 return
             for variant in self.variants if only is None else only:
@@ -98,15 +104,20 @@ class Lineup:
         attempts = ((variant, self.activity(variant)) for variant in self.variants)
         return [(variant, activity) for variant, activity in attempts if activity and activity.is_running]
 
+    def problems(self) -> dict[str, str]:
+        """Why each variant whose fit failed has no result, by name."""
+        attempts = ((variant.name, self.activity(variant)) for variant in self.variants)
+        return {name: activity.problem for name, activity in attempts if activity and activity.problem}
+
     def results(self) -> list[Result]:
-        with self._lock:
+        with self.lock:
             if self.dataset is None:
                 return []
             keyed = ((variant.key(self.dataset), variant) for variant in self.variants)
             return [Result(key, variant, self.runs[key], self.dataset) for key, variant in keyed if key in self.runs]
 
     def file(self, key: str, run: Run) -> None:
-        with self._lock:
+        with self.lock:
             self.runs = {**self.runs, key: run}
         self._changed()
 
@@ -127,10 +138,10 @@ class Lineup:
         return replace(variant, name=name)
 
 
-def distinct(variant: Variant, others: Iterable[Variant]) -> Variant:
+def distinct(variant: Variant, others: Sequence[Variant]) -> Variant:
     """With a name and a colour of its own. The first variant of a model always gets that model's colour."""
     names, colours = {other.name for other in others}, {other.colour for other in others}
-    numbered = (f"{variant.name} {number}" for number in count(2))
+    numbered = (f"{shorten(variant.name, LONGEST_NAME - 3)} {number}" for number in count(2))
     name = variant.name if variant.name not in names else next(name for name in numbered if name not in names)
     own = [MODEL_KEYS.index(variant.model)] if variant.model in MODEL_KEYS else []
     order = [*own, *range(len(MODEL_KEYS), 12), *range(MOST_VARIANTS + 1)]

@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 
 import pandas as pd
 
-from ..data.building import feature_frame
 from ..data.dataset import Dataset, Question
+from ..data.features import feature_frame
 from ..data.source import ReadOptions, Source
 from ..evaluation.decisions import Decisions
 from ..storable import storable
@@ -42,6 +42,11 @@ class Choices:
 
 def snapshot(analysis: Analysis) -> Snapshot:
     """The typed table and the split are stored beside the file, so a later reader's guesses change nothing."""
+    with analysis.lineup.lock:
+        return _snapshot(analysis)
+
+
+def _snapshot(analysis: Analysis) -> Snapshot:
     source, table, question, lineup = analysis.source, analysis.table, analysis.question, analysis.lineup
     assert source is not None
     assert table is not None

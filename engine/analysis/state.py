@@ -22,7 +22,8 @@ from ..training.study import Study, study_sampling
 from ..training.variant import IMPORTED, Variant
 from ..training.workers import Workers, open_workers
 from ..types import Part
-from .lineup import Lineup, distinct
+from ..wording import shorten
+from .lineup import LONGEST_NAME, Lineup, distinct
 from .result import Result
 
 STARTING_MODELS = ("tree", "forest", "logistic")
@@ -71,22 +72,27 @@ class Analysis:
         assert self.source is not None
         assert self.question is not None
         source = replace(self.source, options=options)
-        self.source, self.table = source, read_table(source)
-        keeps_target = self.question.target in self.table.frame.columns
-        self.ask(self.question if keeps_target else suggest_question(self.table))
+        table = read_table(source)
+        keeps_target = self.question.target in table.frame.columns
+        self._ask(source, table, self.question if keeps_target else suggest_question(table))
 
     def ask(self, question: Question) -> None:
+        assert self.source is not None
         assert self.table is not None
-        earlier = self.dataset
+        self._ask(self.source, self.table, question)
+
+    def _ask(self, source: Source, table: Table, question: Question) -> None:
         try:
-            dataset = build_dataset(self.table, question)
-            self.question, self.problem = question, ""
-            self.lineup.arrange(dataset, self._variants_for(dataset))
-            self.import_scores()
+            dataset, problem = build_dataset(table, question), ""
         except InputError as error:
-            self.question, self.problem = question, str(error)
-            self.lineup.arrange(None, self.lineup.variants)
-        if earlier is not None and (self.dataset is None or self.dataset.fingerprint != earlier.fingerprint):
+            dataset, problem = None, str(error)
+        # All at once, so that no save finds one table beside the models of another.
+        with self.lineup.lock:
+            earlier = self.dataset
+            self.source, self.table, self.question, self.problem = source, table, question, problem
+            self.lineup.arrange(dataset, self.lineup.variants if dataset is None else self._variants_for(dataset))
+        self.import_scores()
+        if earlier is not None and (dataset is None or dataset.fingerprint != earlier.fingerprint):
             self._cancel_study()
 
     def reserve_rows(self) -> None:
@@ -109,6 +115,11 @@ class Analysis:
             if variant.is_imported and (key := variant.key(self.dataset)) not in self.lineup.runs:
                 scores = self.table.frame[variant.column].to_numpy(dtype=float)[self.dataset.rows]
                 self.lineup.file(key, import_scores(self.dataset, variant, scores))
+
+    def edit(self, name: str, variant: Variant) -> None:
+        """Change the variant with this name. Under a new name it keeps its rule, and stays the model in use."""
+        with self.lineup.lock:
+            self.decide(self.decisions.with_name(name, self.lineup.edit(name, variant).name))
 
     def adopt(self, result: Result, **params: Any) -> None:
         """Change some settings of a result's variant, and refit it."""
@@ -143,7 +154,9 @@ class Analysis:
         dataset, samplings = self.require_dataset(), tuple(samplings)
 
         def work(monitor: Monitor) -> None:
-            self.last_study = study_sampling(dataset, variants, samplings, self.lineup.workers, monitor)
+            study = study_sampling(dataset, variants, samplings, self.lineup.workers, monitor)
+            monitor.report(1)  # A cancelled study ends here, so it never replaces a later one.
+            self.last_study = study
             self._changed()
 
         self._cancel_study()
@@ -168,7 +181,7 @@ class Analysis:
         ]
         for column in columns:
             if all(variant.column != column for variant in variants):
-                variants.append(distinct(Variant(column, IMPORTED, column=column), variants))
+                variants.append(distinct(Variant(shorten(column, LONGEST_NAME), IMPORTED, column=column), variants))
         return variants
 
     def _changed(self) -> None:

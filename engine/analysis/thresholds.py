@@ -163,6 +163,6 @@ def _choice(analysis: Analysis, result: Result, rule: Rule, part: Part) -> Choic
     terms, seed = _terms(analysis, result), result.dataset.question.seed
     return remember(
         result.dataset,
-        ("threshold", result.key, rule, terms),
+        ("threshold", result.key, rule, part, terms),
         lambda: apply_rule(rule, result.scored(part), terms, amounts_of(amount_column(analysis), result, part), seed),
     )

@@ -82,6 +82,13 @@ class Decisions:
             costs=self.costs_in_force,
         )
 
+    def with_name(self, old: str, new: str) -> "Decisions":
+        """After a model was renamed."""
+        own_rules = {name: rule for name, rule in self.own_rules.items() if name not in (old, new)}
+        if old in self.own_rules:
+            own_rules[new] = self.own_rules[old]
+        return replace(self, model=new if self.model == old else self.model, own_rules=own_rules)
+
     def with_threshold(self, key: str, threshold: float, part: str) -> "Decisions":
         return replace(self, by_hand={**self.by_hand, key: HandSet(float(threshold), part)})
 

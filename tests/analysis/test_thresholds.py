@@ -134,3 +134,27 @@ def test_a_cell_gives_the_files_own_rows():
     rows, total = rows_in_cell(analysis.table.frame, analysis.results()[0], "test", 0.02, "fn", most=5)
     assert total == len(missed) > 5
     assert (list(rows["row"]), list(rows["amount"])) == (list(missed.index[:5]), list(missed["amount"][:5]))
+
+
+@pytest.mark.parametrize("first", ["recall:0.8", "guaranteed-recall:0.8"])
+def test_a_rule_and_its_guaranteed_twin_each_keep_to_their_own_rows(first):
+    analysis = loaded(scored_table(), scores=SCORE_COLUMNS, reserved_share=0.3)
+    result = chosen_result(analysis)
+    threshold_by_rule(analysis, result, first)
+    found = (
+        threshold_by_rule(analysis, result, "recall:0.8"),
+        threshold_by_rule(analysis, result, "guaranteed-recall:0.8"),
+    )
+    expected = [
+        choose_threshold(rows.actual, rows.scores, "recall:0.8")
+        for rows in map(result.scored, ("validation", "reserved"))
+    ]
+    assert [found[0].value, found[1].aimed] == expected
+    assert expected[0] != expected[1]
+
+
+def test_a_renamed_model_keeps_its_rule_and_stays_in_use(analysis):
+    act(analysis, "crowded", "rule", rule="f1")
+    act(analysis, "tied", "rule", rule="0.5")
+    analysis.edit("tied", replace(chosen_result(analysis).variant, name=" Vendor  model "))
+    assert (chosen_result(analysis).name, reasons(analysis)[1]) == ("Vendor model", "Fixed at 0.5")

@@ -19,6 +19,8 @@ from hypothesis import strategies as st
 from benchmarks.driving import ROOT
 from engine.analysis.library import Library, autosave_of
 from engine.analysis.saving import from_archive, snapshot, to_archive
+from engine.data.building import build_dataset
+from engine.data.source import ReadOptions
 from engine.errors import InputError
 from engine.evaluation.business import Costs
 from engine.evaluation.decisions import Decisions, Pin
@@ -194,3 +196,18 @@ def test_a_kill_at_any_step_of_a_save_leaves_the_old_or_the_new_whole(tmp_path):
     assert ended.stdout.split() == [b"%d" % -signal.SIGKILL] * 5
     found = [{saved.title, *saved.pieces.values()} for saved in (shelf.read() for shelf in shelves)]
     assert found == [{"old"}] * 4 + [{"new"}]
+
+
+def test_a_save_while_the_file_is_read_again_pairs_no_table_with_anothers_models(monkeypatch):
+    analysis, saves = fitted(claims(300), "logistic"), []
+
+    def build_after_a_save(table, question):
+        saves.append(to_archive(analysis))
+        return build_dataset(table, question)
+
+    monkeypatch.setattr("engine.analysis.state.build_dataset", build_after_a_save)
+    analysis.reread(ReadOptions(kinds=(("age", "category"),)))
+    reopened = from_archive(io.BytesIO(saves[0]), "claims.skewlens")
+    (result,) = reopened.results()
+    assert reopened.table.column("age").kind == "number"
+    np.testing.assert_array_equal(result.score(reopened.dataset.X)[reopened.dataset.test], result.scored("test").scores)
