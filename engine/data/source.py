@@ -1,5 +1,7 @@
 """A file as the user gave it, with their choices about how to read it."""
 
+import mmap
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, get_args
@@ -11,6 +13,7 @@ from .spelling import quoted
 
 Kind = Literal["number", "category", "date", "text"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
+Bytes = bytes | mmap.mmap
 
 
 @storable
@@ -50,14 +53,28 @@ class Source:
     """A file's name and bytes. The format is told from the bytes, never from the name."""
 
     name: str
-    data: bytes = field(repr=False)
+    data: Bytes = field(repr=False)
     options: ReadOptions = ReadOptions()
 
     @classmethod
     def from_path(cls, path: str | Path, options: ReadOptions | None = None) -> "Source":
-        path = Path(path)
+        return cls._open(Path(path), options, Path.read_bytes)
+
+    @classmethod
+    def mapped(cls, path: str | Path, options: ReadOptions | None = None) -> "Source":
+        """Spares the copy, for a file that is read at once and not kept: its bytes change if the file does."""
+        return cls._open(Path(path), options, _mapped)
+
+    @classmethod
+    def _open(cls, path: Path, options: ReadOptions | None, load: Callable[[Path], Bytes]) -> "Source":
         try:
             check_bytes(path.stat().st_size, path.name)
-            return cls(path.name, path.read_bytes(), options or ReadOptions())
+            return cls(path.name, load(path), options or ReadOptions())
         except OSError as error:
             raise InputError(f"Cannot open {path}: {(error.strerror or str(error)).lower()}.") from error
+
+
+def _mapped(path: Path) -> Bytes:
+    """Pipes and empty files have no size, and cannot be mapped."""
+    with path.open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else file.read()

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+from datetime import datetime
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 
 from engine.data.building import build_dataset, suggest_question
 from engine.data.reading import splitting
+from engine.data.reading.cells import decoded
 from engine.data.table import summary
 from engine.errors import InputError
 from engine.views.data import column_overview
@@ -124,30 +126,39 @@ def test_any_bytes_give_a_table_or_a_refusal(data):
 
 CELLS = ["", "NA", "0", "-0", "7", "-12.50", "1e3", "2.5E-7", "1e-30", "0.1234567890123456789", "007", "1.", ".5", "-"]
 CELLS += ["1e", "NAN", "N", "x", '"1.5"', '"a,b"', '"a""b"', '"a\nb"', '"open', "12345678901234567", " 3", "é", "1,2"]
+CELLS += ["OK ", " ", "2024-02-30", "2024-03-01T10:00+01:00", "9999-12-31", "3 Jan 2024"]
+ROWS = [None, None, list("abcde"), [""] * 5, ["", "", "", " ", ""], ["", "", "15", "Total", ""]]
 
 
-@settings(derandomize=True, deadline=None, max_examples=120)
+@settings(derandomize=True, deadline=None, max_examples=200)
 @given(
     seed=st.integers(0, 1000),
-    odd=st.lists(st.tuples(st.integers(0, 59), st.integers(0, 3), st.sampled_from(CELLS)), max_size=3),
+    odd=st.lists(st.tuples(st.integers(0, 59), st.integers(0, 4), st.sampled_from(CELLS)), max_size=3),
+    last=st.sampled_from(ROWS),
     line_end=st.sampled_from(["\n", "\r\n"]),
 )
-def test_large_files_read_as_small_ones_do(seed, odd, line_end):
+def test_large_files_read_as_small_ones_do(seed, odd, last, line_end):
     random = np.random.default_rng(seed)
     rows = [
-        [f"{random.normal() * 10.0 ** random.integers(-6, 9):.{random.integers(1, 12)}g}", str(at % 9), "0.25", "ok"]
+        [
+            f"{random.normal() * 10.0 ** random.integers(-6, 9):.{random.integers(1, 12)}g}",
+            str(at % 9),
+            "0.25",
+            "ok",
+            f"2024-01-{at % 28 + 1:02}" + f" {at % 24:02}:30:00" * (seed % 3 > 0),
+        ]
         for at in range(60)
     ]
     for row, column, cell in odd:
         rows[row][column] = cell
-    text = line_end.join(map(",".join, [list("abcd"), *rows])) + line_end * (seed % 2)
+    text = line_end.join(map(",".join, [list("abcde"), *rows, *filter(None, [last])])) + line_end * (seed % 2)
 
     def outcome():
         try:
             table = read(text)
         except InputError as error:
             return str(error)
-        return table.fingerprint, table.notes
+        return table.fingerprint, table.notes, [column.missing for column in table.columns]
 
     general = outcome()
     with pytest.MonkeyPatch.context() as patch:
@@ -159,9 +170,9 @@ def test_large_files_read_as_small_ones_do(seed, odd, line_end):
         assert outcome() == general
 
 
-def test_a_large_file_converts_its_plain_numbers_while_splitting_and_nothing_else(monkeypatch):
+def test_a_large_file_converts_its_plain_cells_while_splitting_and_nothing_else(monkeypatch):
     monkeypatch.setattr(splitting, "_LARGE", 0)
-    data = b"1.5,NA,NA,007,\nNA,2,DE,012,x\n" * 20
-    columns, decimal = splitting.split_regular(data, 0, len(data), ",", 5, as_text=False)
-    first_rows = [[1.5, None], [None, 2], ["NA", "DE"], ["007", "012"], [None, "x"]]
-    assert ([column[:2].to_pylist() for column in columns], decimal) == (first_rows, ".")
+    data = b"1.5,NA,NA,007,,2024-01-31\nNA,2,DE,012,x,NA\n" * 20
+    columns, decimal = splitting.split_regular(data, 0, len(data), ",", 6, as_text=False)
+    first_rows = [[1.5, None], [None, 2], ["NA", "DE"], ["007", "012"], [None, "x"], [datetime(2024, 1, 31), None]]
+    assert ([decoded(column)[:2].to_pylist() for column in columns], decimal) == (first_rows, ".")

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from engine.data import limits
-from engine.data.reading import formats
+from engine.data.reading import formats, read_table
 from engine.data.source import Source
 from engine.errors import InputError
 from tests.data.tables import assert_same, cells, claims, read
@@ -129,3 +129,14 @@ def test_a_missing_or_oversized_path_is_refused_unread(tmp_path):
         file.truncate(limits.MOST_BYTES + 1)
     with pytest.raises(InputError, match="more than the 2 GB"):
         Source.from_path(tmp_path / "sparse.csv")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "csv.gz", "zip", "parquet", "xlsx"])
+def test_a_mapped_file_reads_as_its_copy_does_and_outlives_the_file(suffix, tmp_path):
+    path, frame = tmp_path / f"claims.{suffix}", claims().assign(town="Köln")
+    {"parquet": frame.to_parquet, "xlsx": frame.to_excel}.get(suffix, frame.to_csv)(path, index=False)
+    copied, mapped = read_table(Source.from_path(path)), read_table(Source.mapped(path))
+    path.write_bytes(b"")
+    pd.testing.assert_frame_equal(mapped.frame, copied.frame)
+    with pytest.raises(InputError, match="is empty"):
+        read_table(Source.mapped(path))

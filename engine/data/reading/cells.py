@@ -22,7 +22,10 @@ class Needs:
 
 @dataclass(frozen=True)
 class Cells:
-    """A column holds text, with null for an empty cell, unless its numbers or dates are already known."""
+    """A column holds text, with null for an empty cell, unless its numbers or dates are already known.
+
+    Text that repeats may come as a dictionary, all of whose entries are in use.
+    """
 
     names: Sequence[str]
     columns: Sequence[pa.ChunkedArray]
@@ -40,8 +43,20 @@ def is_text(column: pa.ChunkedArray) -> bool:
     return bool(pa.types.is_string(column.type) or pa.types.is_large_string(column.type))
 
 
+def is_encoded(column: pa.ChunkedArray) -> bool:
+    return bool(pa.types.is_dictionary(column.type))
+
+
+def blank_to_null(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.if_else(pc.equal(text, ""), None, text)
+
+
+def decoded(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    return blank_to_null(column.cast(pa.string())) if is_encoded(column) else column
+
+
 def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    if is_text(column):
+    if is_text(column := decoded(column)):
         return column
     if pa.types.is_floating(column.type):
         column = pc.if_else(pc.is_nan(column), None, column)
@@ -55,14 +70,14 @@ def sample(column: pa.ChunkedArray) -> pa.Array:
     """Filled cells from all along a column, since files are often sorted."""
     drawn = _spread(column).drop_null()
     if len(drawn) < SAMPLE_SIZE / 10 and len(column) > SAMPLE_SIZE:
-        return _spread(column.drop_null())
+        return _spread(decoded(column).drop_null())
     return drawn
 
 
 def _spread(column: pa.ChunkedArray) -> pa.Array:
     if len(column) <= SAMPLE_SIZE:
-        return column.combine_chunks()
+        return decoded(column).combine_chunks()
     # Short runs are sliced out because `take` would first join all the chunks.
     run = 20
     starts = np.linspace(0, len(column) - run, SAMPLE_SIZE // run, dtype=int)
-    return pa.concat_arrays([chunk for start in starts for chunk in column.slice(start, run).chunks])
+    return decoded(pa.concat_arrays([chunk for start in starts for chunk in column.slice(start, run).chunks]))

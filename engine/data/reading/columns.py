@@ -14,13 +14,8 @@ from ..source import DateOrder, Kind
 from ..spelling import quoted
 from ..table import Column
 from . import dates, labels, numbers
-from .cells import as_text, is_text, sample
+from .cells import as_text, decoded, is_encoded, is_text, sample
 from .numbers import Parsed
-
-# A digit after at most a sign or a currency, or a year or two numbers. Most labels have neither.
-_MAY_BE_A_VALUE = (
-    r"^[^A-Za-z]*(?:[A-Z]{3}|[A-Z]{1,2}\$|kr|zł|Kč|Fr|Rs)?[^A-Za-z]*[0-9\x{ff10}-\x{ff19}]|\d\D+\d|[-/ ]\d{4}"
-)
 
 
 class Look(NamedTuple):
@@ -45,8 +40,9 @@ def look_at(name: str, cells: pa.ChunkedArray, wanted: Kind | None) -> Look:
     if pa.types.is_timestamp(cells.type):
         return Look(wanted or "date")
     drawn = sample(cells)
-    if wanted is None and is_text(cells) and len(drawn) and not numbers.matches(drawn, _MAY_BE_A_VALUE):
+    if wanted is None and is_text(drawn) and len(drawn) and not numbers.may_be_values(drawn):
         return Look(None)
+    cells = decoded(cells)
     look = Look("number", *numbers.spelling_of(drawn))
     if wanted == "number":
         return look
@@ -80,7 +76,7 @@ def convert(column: Column, cells: pa.ChunkedArray, forced: bool) -> Converted:
     """Convert cells to the column's kind. Unless that is `forced`, cells that do not bear it out become labels."""
     if column.kind in ("category", "text"):
         return convert_labels(column.name, cells, column.kind if forced else None)
-    parsed = parse_values(column, cells)
+    parsed = parse_values(column, decoded(cells))
     missing = int(np.count_nonzero(np.isnan(parsed.values)))
     if parsed.stray_count and not forced and not _mostly_read(parsed):
         return convert_labels(column.name, cells, None)
@@ -111,10 +107,10 @@ def stray_notes(column: Column, parsed: Parsed) -> tuple[str, ...]:
 
 
 def convert_labels(name: str, cells: pa.ChunkedArray, kind: Kind | None) -> Converted:
-    cells = as_text(cells)
-    is_unique = kind is None and labels.hardly_repeat(cells)
+    cells = cells if is_encoded(cells) else as_text(cells)
+    is_unique = kind is None and is_text(cells) and labels.hardly_repeat(cells)
     if kind == "text" or is_unique or ((found := labels.Labels(cells)).are_free_text() and kind is None):
-        text = labels.free_text(cells)
+        text = labels.free_text(decoded(cells))
         return Converted(Column(name, "text", int(text.isna().sum())), text)
     values, merged = found.categories()
     notes: tuple[str, ...] = ()

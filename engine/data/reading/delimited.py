@@ -6,11 +6,12 @@ import re
 from collections import Counter
 from itertools import islice
 
+import numpy as np
 from charset_normalizer import from_bytes
 
 from ...errors import InputError
 from ..limits import MOST_BYTES, check_shape
-from ..source import ReadOptions, Source
+from ..source import Bytes, ReadOptions, Source
 from ..spelling import quoted
 from . import lines, splitting
 from .cells import Cells, Needs
@@ -35,7 +36,7 @@ def read_delimited(source: Source, needs: Needs) -> Cells:
     header = find_header(head, source)
     widths = _allowed_widths(header, [row for row in head if row.line >= header.first_data_line])
     # Counting lines is only worth its time where a file could be over the limits.
-    check_shape(data.count(b"\n") - header.line if len(data) > MOST_BYTES / 8 else 1, widths[0], source.name)
+    check_shape(data[:].count(b"\n") - header.line if len(data) > MOST_BYTES / 8 else 1, widths[0], source.name)
 
     start = _line_offset(data, header.first_data_line)
     end, footnotes = _footnotes(data, separator, start) if widths[0] > 1 else (len(data), [])
@@ -52,30 +53,30 @@ def read_delimited(source: Source, needs: Needs) -> Cells:
     return Cells(header.names[: len(columns)], columns[: widths[-1]], reading, header.notes + notes)
 
 
-def _as_utf8(source: Source, legacy_encoding: str) -> tuple[bytes, str]:
+def _as_utf8(source: Source, legacy_encoding: str) -> tuple[Bytes, str]:
     """The text in UTF-8 without a byte-order mark, and the name of the encoding that it had."""
     encoding = source.options.encoding
     if encoding is None:
         # The library's own ranking takes text that is rich in symbols for a mess, and would garble it.
         preferred = ["utf_8", "utf_16", legacy_encoding]
         # All of a large file would be decoded in vain if it is plain ASCII.
-        telling = source.data[:1000] if source.data.isascii() else source.data
+        telling = source.data[: 1000 if np.frombuffer(source.data, np.uint8).max(initial=0) < 128 else None]
         valid = from_bytes(telling, cp_isolation=preferred, threshold=math.inf, preemptive_behaviour=False)
         match = max(valid, key=lambda match: match.encoding.startswith("utf"), default=None)
         if match is None:
             raise _not_text(source)
         if match.encoding == "utf_8":
-            return source.data.removeprefix(codecs.BOM_UTF8), "utf-8"
+            return source.data[3:] if match.bom else source.data, "utf-8"
         encoding = match.encoding
     try:
-        return source.data.decode(encoding).removeprefix("\ufeff").encode(), codecs.lookup(encoding).name
+        return str(source.data, encoding).removeprefix("\ufeff").encode(), codecs.lookup(encoding).name
     except LookupError as error:
         raise InputError(f"{encoding!r} is not an encoding; try one such as cp1251 or shift_jis.") from error
     except ValueError as error:
         raise InputError(f"{source.name} is not valid {encoding} text. Name another encoding (--encoding).") from error
 
 
-def _refuse_other_formats(data: bytes, source: Source) -> None:
+def _refuse_other_formats(data: Bytes, source: Source) -> None:
     for format_name, opening in _OTHER_FORMATS.items():
         if re.match(opening, data):
             raise InputError(f"{source.name} looks like {format_name}. Save it as CSV, xlsx or Parquet.")
@@ -98,11 +99,11 @@ def _allowed_widths(header: Header, body: list[Row]) -> range:
     return range(usual, usual + 1)
 
 
-def _line_offset(data: bytes, line: int) -> int:
+def _line_offset(data: Bytes, line: int) -> int:
     return 0 if line == 1 else next(islice(_LINE_END.finditer(data), line - 2, None)).end()
 
 
-def _footnotes(data: bytes, separator: str, start: int) -> tuple[int, list[str]]:
+def _footnotes(data: Bytes, separator: str, start: int) -> tuple[int, list[str]]:
     """Where the table ends, and the lines of prose after that, such as '(300 rows affected)'."""
     end, footnotes = len(data), list[str]()
     for line in reversed(data[max(start, end - 4096) :].splitlines(keepends=True)[1:]):

@@ -38,17 +38,17 @@ def open_cells(source: Source, needs: Needs) -> Cells:
 
 
 def _read(source: Source, needs: Needs, layers: int) -> Cells:
-    data = source.data
-    if data.startswith(b"PAR1") and b"\0" in data[:4096]:
+    opening = source.data[:4096]
+    if opening.startswith(b"PAR1") and b"\0" in opening:
         return read_parquet(source)
-    if data.startswith(_OLD_WORKBOOK):
+    if opening.startswith(_OLD_WORKBOOK):
         return read_workbook(source)
-    if not data.startswith((_ZIP, *_STREAMS)):
+    if not opening.startswith((_ZIP, *_STREAMS)):
         return read_delimited(source, needs)
     if not layers:
         raise InputError(f"{source.name} is an archive of archives. Unpack it, and use the table inside.")
     try:
-        inner, members = _unzip(source) if data.startswith(_ZIP) else (_decompress(source), ())
+        inner, members = _unzip(source) if opening.startswith(_ZIP) else (_decompress(source), ())
     except InputError:
         raise
     except _UNPACKING_ERRORS as error:
@@ -82,7 +82,7 @@ def _unzip(source: Source) -> tuple[Source | None, tuple[str, ...]]:
 
 
 def _decompress(source: Source) -> Source:
-    opener = next(opener for start, opener in _STREAMS.items() if source.data.startswith(start))
+    opener = next(opener for start, opener in _STREAMS.items() if source.data[: len(start)] == start)
     with opener(io.BytesIO(source.data)) as stream:  # type: ignore[operator]
         data = stream.read(_UNPACKED_AT_ONCE)
         if len(data) == _UNPACKED_AT_ONCE:

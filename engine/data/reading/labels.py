@@ -15,12 +15,12 @@ _WORDS_IN_A_SENTENCE = 6
 
 
 class Labels:
-    """A column's distinct spellings, and which of them each cell has (-1 for none)."""
+    """A column's distinct spellings, and which of them each cell has."""
 
     def __init__(self, cells: pa.ChunkedArray) -> None:
         encoded = cells.dictionary_encode().combine_chunks()
         self.spellings: pa.Array = encoded.dictionary
-        self.codes: np.ndarray = encoded.indices.fill_null(-1).to_numpy()
+        self.codes: pa.Array = encoded.indices
         self._filled = len(cells) - cells.null_count
 
     def are_free_text(self) -> bool:
@@ -40,7 +40,7 @@ class Labels:
         keys = list(map(key, spellings))
         counts = np.ones(len(keys), dtype=int)
         if len(set(keys)) < len(keys):
-            counts = np.bincount(self.codes + 1, minlength=len(keys) + 1)[1:]
+            counts = np.bincount(self.codes.drop_null(), minlength=len(keys))
         for folded, text, times in zip(keys, spellings, counts.tolist(), strict=True):
             alike[folded][text] += times
         chosen = {folded: _usual(forms) for folded, forms in alike.items() if _is_label(folded)}
@@ -69,7 +69,7 @@ class Labels:
         return self._recoded(pc.index_in(replacements, levels).fill_null(-1).to_numpy(), levels)
 
     def _recoded(self, positions: np.ndarray, levels: pa.Array) -> pd.Categorical:
-        codes = np.append(positions, -1).astype(np.min_scalar_type(-len(levels) - 1)).take(self.codes)
+        codes = pc.take(positions.astype(np.min_scalar_type(-len(levels) - 1)), self.codes).fill_null(-1).to_numpy()
         return pd.Categorical.from_codes(codes, pd.Index(pd.array(levels, dtype="str")), validate=False)
 
 
@@ -95,7 +95,8 @@ def hardly_repeat(cells: pa.ChunkedArray) -> bool:
     """Whether a long column is nearly all distinct, going by the pairs of equal cells among a random few."""
     if len(cells) < 100_000 or len(pc.unique(cells[:1000])) < 1000:
         return False
-    drawn = cells.take(np.sort(np.random.default_rng(0).choice(len(cells), len(cells) // 25, replace=False)))
+    # A filter goes chunk by chunk, where `take` would first join them.
+    drawn = cells.filter(np.random.default_rng(0).integers(25, size=len(cells), dtype=np.uint8) == 0)
     return (len(drawn) - len(pc.unique(drawn))) * 25**2 < 0.1 * len(cells)
 
 

@@ -7,9 +7,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, islice
 
+import pyarrow as pa
+
 from ...errors import InputError
 from ...wording import count
 from ..limits import MOST_BYTES
+from ..source import Bytes
 from .header import HEAD_ROWS, Row, looks_like_value
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
@@ -21,7 +24,7 @@ _ONE_COLUMN_OF_DECIMALS = re.compile(rb"[^\n,]*(\n-?[\d.]+(,\d*)?\r?)+[-\s]*$")
 csv.field_size_limit(MOST_BYTES - 1)
 
 
-def choose_separator(data: bytes, option: str | None) -> str:
+def choose_separator(data: Bytes, option: str | None) -> str:
     if not option:
         return _guess_separator(data)
     separator = {**SEPARATORS, "\\t": "\t", "pipe": "|"}.get(option.lower(), option)
@@ -30,7 +33,7 @@ def choose_separator(data: bytes, option: str | None) -> str:
     return separator
 
 
-def _guess_separator(data: bytes) -> str:
+def _guess_separator(data: Bytes) -> str:
     """The one that splits the longest run of lines, most evenly. Commas lose ties, being common inside cells."""
     if declared := re.match(rb'"?sep=([\t;|,:~^])"?[\r\n]', data):
         return declared[1].decode()
@@ -42,9 +45,9 @@ def _guess_separator(data: bytes) -> str:
     return next((separator for separator in " ~^:" if _splits_evenly(data, separator)), NO_SEPARATOR)
 
 
-def _fit(data: bytes, separator: str) -> tuple[int, int]:
+def _fit(data: Bytes, separator: str) -> tuple[int, int]:
     """The longest run of lines that are split, and how many are split into the usual number of cells."""
-    widths = [len(row.cells) for row, _ in islice(_rows(data[: 16 * _HEAD_SIZE], separator), 100)]
+    widths = [len(row.cells) for row, _ in islice(_rows(memoryview(data)[: 16 * _HEAD_SIZE], separator), 100)]
     split = Counter(width for width in widths if width > 1)
     if not split or split.total() < min(len(widths) / 2, 2) or split.total() < len(widths) / 4:
         return 0, 0
@@ -52,13 +55,13 @@ def _fit(data: bytes, separator: str) -> tuple[int, int]:
     return max(runs), max(split.values())
 
 
-def _splits_evenly(data: bytes, separator: str) -> bool:
+def _splits_evenly(data: Bytes, separator: str) -> bool:
     rows = head(data, separator)
     widths = {row.extent for row in rows}
     return len(widths) == 1 and min(widths) > 1 and any(map(looks_like_value, rows[-1].cells))
 
 
-def head(data: bytes, separator: str) -> list[Row]:
+def head(data: Bytes, separator: str) -> list[Row]:
     """The first rows that are not blank; fewer where they are long."""
     rows, size = [], 0
     for row, _ in islice(_rows(data, separator), HEAD_ROWS):
@@ -69,12 +72,12 @@ def head(data: bytes, separator: str) -> list[Row]:
     return rows
 
 
-def _rows(data: bytes, separator: str, first_line: int = 1) -> Iterator[tuple[Row, list[str]]]:
+def _rows(data: Bytes | memoryview, separator: str, first_line: int = 1) -> Iterator[tuple[Row, list[str]]]:
     """Each row that is not blank, with the lines that it was read from."""
     used: list[str] = []
 
     def lines() -> Iterator[str]:
-        for line in io.TextIOWrapper(io.BytesIO(data), "utf-8", errors="replace", newline=""):
+        for line in io.TextIOWrapper(pa.BufferReader(data), "utf-8", errors="replace", newline=""):
             used.append(line)
             yield line
 

@@ -24,6 +24,10 @@ _SPELLINGS = {
     rf"|[1-9]\d{{0,2}}([ ']\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?$"
     for mark, group in ((".", ","), (",", r"\."))
 }
+# A digit after at most a sign or a currency, or a year or two numbers. Most labels have neither.
+_MAY_BE_A_VALUE = (
+    r"^[^A-Za-z]*(?:[A-Z]{3}|[A-Z]{1,2}\$|kr|zł|Kč|Fr|Rs)?[^A-Za-z]*[0-9\x{ff10}-\x{ff19}]|\d\D+\d|[-/ ]\d{4}"
+)
 _EITHER_WAY = r"^[1-9]\d{0,2}[.,]\d{3}$"
 _MARKERS = pa.array(sorted(MISSING_MARKERS | SPREADSHEET_ERRORS))
 _USUAL_MARKERS = pa.array(["", "NA", "N/A", "n/a", "NULL", "null", "None", "?", "#N/A", "\\N", "-", "."])
@@ -76,6 +80,10 @@ def _parts(cells: Arrow) -> dict[str, Arrow]:
 
 def matches(cells: Arrow, pattern: str) -> int:
     return int(pc.sum(pc.match_substring_regex(cells, pattern)).as_py() or 0)
+
+
+def may_be_values(cells: pa.Array) -> bool:
+    return matches(cells, _MAY_BE_A_VALUE) > 0
 
 
 def spelling_of(drawn: pa.Array) -> Spelling:

@@ -13,7 +13,7 @@ from ...types import Ints
 from ...wording import count
 from ..spelling import key, quoted, tidy
 from . import numbers
-from .cells import Cells, as_text, is_text, sample
+from .cells import Cells, as_text, decoded, is_encoded, is_text, sample
 from .header import looks_like_value
 
 _SUMMARY = re.compile(
@@ -31,7 +31,7 @@ def trim(cells: Cells, keep_footer: bool) -> Cells:
         blank = _rows_equal_to(columns, [""] * len(columns))
         if len(dropped := np.union1d(headers, blank)):
             keep = pa.array(~np.isin(np.arange(cells.rows), dropped))
-            columns = [column.filter(keep) for column in columns]
+            columns = [decoded(column).filter(keep) for column in columns]
         if len(dropped) > len(blank):
             notes.append(f"Skipped {count(len(headers), 'row')} that repeated the column names.")
         columns, footer = (columns, []) if keep_footer else _without_footer(columns)
@@ -63,23 +63,29 @@ def _is_blank(column: pa.ChunkedArray) -> bool:
 def _rows_equal_to(columns: Sequence[pa.ChunkedArray], texts: list[str]) -> Ints:
     """Positions of the rows with these cells. Each column only looks at the rows that are still in question."""
     rows = None
-    if not any(texts) and any(not is_text(column) and not column.null_count for column in columns):
+    pairs = list(zip(columns, texts, strict=True))
+    if any(_plainly_lacks(*pair) for pair in pairs):
         return np.empty(0, int)
-    for column, text in sorted(
-        zip(columns, texts, strict=True), key=lambda pair: (is_text(pair[0]), pair[0].null_count)
-    ):
-        cells = column if rows is None else column.take(rows)
-        if is_text(cells):
-            equal = pc.equal(pc.ascii_trim_whitespace(cells), text).fill_null(not text)
-        elif text:
-            return np.empty(0, int)
-        else:
-            equal = cells.is_null()
+    for column, text in sorted(pairs, key=lambda pair: (is_text(pair[0]), pair[0].null_count)):
+        cells = decoded(column if rows is None else column.take(rows))
+        equal = _equal(cells, text).fill_null(not text) if is_text(cells) else cells.is_null()
         found = pc.indices_nonzero(equal.combine_chunks()).to_numpy().astype(int)
         rows = found if rows is None else rows[found]
         if not len(rows):
             break
     return np.empty(0, int) if rows is None else rows
+
+
+def _equal(cells: pa.ChunkedArray, text: str) -> pa.ChunkedArray:
+    return pc.equal(pc.ascii_trim_whitespace(cells), text)
+
+
+def _plainly_lacks(column: pa.ChunkedArray, text: str) -> bool:
+    """Whether no cell has this text, where that shows without a look at each."""
+    if is_text(column) or (column.null_count and not text):
+        return False
+    spellings = [chunk.dictionary for chunk in column.chunks] if is_encoded(column) else []
+    return not pc.any(_equal(pa.chunked_array(spellings, pa.string()), text)).as_py()
 
 
 def _without_footer(columns: list[pa.ChunkedArray]) -> tuple[list[pa.ChunkedArray], list[str]]:
@@ -89,7 +95,7 @@ def _without_footer(columns: list[pa.ChunkedArray]) -> tuple[list[pa.ChunkedArra
         if not _is_footer(last, columns):
             break
         labels.insert(0, next(filter(None, last), ""))
-        columns = [column[:-1] for column in columns]
+        columns = [decoded(column)[:-1] for column in columns]
     return columns, labels
 
 
@@ -99,9 +105,9 @@ def _is_footer(last: list[str], columns: list[pa.ChunkedArray]) -> bool:
     if len(texts) > 1:
         return False
     if texts:
-        label, above = last[texts[0]], as_text(columns[texts[0]][:-1])
+        label = last[texts[0]]
         named_total, alone = _SUMMARY.fullmatch(key(label)), not values and len(columns) > 2
-        if (named_total or alone) and not pc.any(pc.equal(above, label)).as_py():
+        if (named_total or alone) and not pc.any(pc.equal(above := as_text(columns[texts[0]][:-1]), label)).as_py():
             like_above = not all(map(looks_like_value, above[:5].drop_null().to_pylist()))
             return bool(named_total) or not like_above or len(label.split()) > 3 or ":" in label
     return bool(values) and (len(values) > 1 or "" in last) and all(_is_sum(columns[at]) for at in values)
@@ -111,8 +117,10 @@ def _is_sum(column: pa.ChunkedArray) -> bool:
     """Whether the last cell is the sum of those above it, several of which count."""
 
     def parse(cells: pa.ChunkedArray) -> np.ndarray:
-        return numbers.parse(cells, decimal, None).values
+        return numbers.parse(decoded(cells), decimal, None).values
 
+    if pa.types.is_timestamp(column.type):
+        return False
     decimal = numbers.spelling_of(sample(column)).decimal or "."
     # A total stands out from the first rows, which spares an ordinary last row the full sum.
     last, first = parse(column[-1:])[0], parse(column[:-1][:100])
