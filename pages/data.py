@@ -17,9 +17,11 @@ else:
         rows, columns = analysis.table.frame.shape
         st.caption(f"{count(rows, 'row')}, {count(columns, 'column')}")
         data_sources.another_table()
-    data_sources.refused_upload()
-    data_messages.refusal()
-    data_reading.doubts(analysis)
+    # In a box of their own, or all below would be built anew whenever a message comes or goes.
+    with st.container():
+        data_sources.refused_upload()
+        data_messages.refusal()
+        data_reading.doubts(analysis)
     data_target.show(analysis)
     data_messages.notes(analysis)
 

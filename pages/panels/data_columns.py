@@ -6,10 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from engine.analysis.state import Analysis
+from engine.data.dataset import Dataset
 from engine.data.source import Kind
+from engine.data.spelling import quoted
 from engine.views.data import column_overview
 from engine.wording import count, listing
 from pages.common import session
+from pages.common.text import sentence
 
 from .data_choices import ask, asked, reread
 
@@ -36,11 +39,7 @@ def show(analysis: Analysis) -> None:
         use=[name in in_use for name in overview["name"]],
         remark=[remarks.get(name, "") for name in overview["name"]],
     )
-    if dataset is not None:
-        left_out = f", and {len(dataset.excluded):,} left out" if dataset.excluded else ""
-        st.caption(
-            f"{count(len(in_use), 'column')} used as predictors{left_out}. Tick a box or pick a kind to change that."
-        )
+    st.markdown(sentence(_summary(dataset)) if dataset else "Tick the columns to use as predictors.")
 
     # The editor remembers its edits, so it starts afresh whenever they may no longer be the truth.
     version = st.session_state.setdefault("data-editor-version", 0)
@@ -63,6 +62,17 @@ def show(analysis: Analysis) -> None:
             "remark": st.column_config.TextColumn("Note", width=_width(shown["remark"], 480)),
         },
     )
+    st.caption("Tick a box to use a column or leave it out, and pick a kind to have it read another way.")
+
+
+def _summary(dataset: Dataset) -> str:
+    """One line whatever is ticked, so that the grid stays under the pointer."""
+    question = dataset.question
+    used = f"{count(len(dataset.columns), 'column')} used as predictors."
+    unasked = [name for name in dataset.excluded if name not in (*question.exclude, question.split_column)]
+    if len(unasked) == 1:
+        return f"{used} {quoted(unasked)} is not used. {dataset.excluded[unasked[0]]}"
+    return f"{used} {quoted(unasked)} are not used; their notes say why." if unasked else used
 
 
 def _width(texts: pd.Series, most: int) -> int:

@@ -33,7 +33,8 @@ def welcome() -> None:
     st.caption(
         "One row for each case, and a column that says what happened. CSV, TSV, Excel or Parquet, zipped or not."
     )
-    refused_upload()
+    with st.container():
+        refused_upload()
     st.subheader("Or try a sample")
     for column, sample in zip(st.columns(len(SAMPLES), border=True), SAMPLES.values(), strict=True):
         with column:

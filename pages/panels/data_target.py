@@ -129,7 +129,7 @@ def _balance(analysis: Analysis, table: Table, dataset: Dataset) -> None:
     else:
         values = table.frame[question.target].to_numpy()[dataset.rows]
         figure = amount_figure(question.target, values, dataset.y if dataset.task == "classification" else None)
-    charts.show(figure, plain(words), key="balance")
+    charts.show(figure, words, key="balance")
 
 
 def _next_step(analysis: Analysis, dataset: Dataset) -> None:
