@@ -1,13 +1,13 @@
 import os
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from benchmarks.driving import Server, launch_browser
+from benchmarks.tab import open_tab
 
 # Generous, since the first fit of each model compiles it, perhaps while other tests use the cores.
-PATIENCE = 1000 * int(os.environ.get("SKEWLENS_PATIENCE", "180"))
-expect.set_options(timeout=PATIENCE)
+PATIENCE = int(os.environ.get("SKEWLENS_PATIENCE", "180"))
 
 
 @pytest.fixture(scope="session")
@@ -31,9 +31,8 @@ def new_page(browser):
     contexts, errors = [], []
 
     def open_page(**options):
-        contexts.append(browser.new_context(**{"viewport": {"width": 1440, "height": 900}, **options}))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE)
+        page = open_tab(browser, PATIENCE, **options)
+        contexts.append(page.context)
         page.on("pageerror", lambda error: errors.append(error))
         return page
 

@@ -1,42 +1,13 @@
-"""What a user does in the dashboard."""
+"""Steps and checks that only the tests need."""
 
 import os
 from pathlib import Path
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from benchmarks.driving import settle
-from tests.browser.exploring import wait_for_curves
-
-
-def upload(page, data, name="claims.csv"):
-    """Hand a DataFrame or bytes to the first file box in view."""
-    content = data if isinstance(data, bytes) else data.to_csv(index=False).encode()
-    box = page.get_by_test_id("stFileUploaderDropzone").filter(visible=True).first
-    box.locator("input").set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
-
-
-def click(page, name, role="button"):
-    page.get_by_role(role, name=name).filter(visible=True).first.click()
-    settle(page)
-
-
-def pick(page, label, option):
-    page.get_by_role("combobox", name=label).first.click()
-    page.get_by_role("option", name=option, exact=True).click()
-    settle(page)
-
-
-def download(page, name):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=name).first.click()
-    return Path(started.value.path()).read_bytes()
-
-
-def wait_for_fits(page):
-    wait_for_curves(page)
-    expect(page.get_by_text("Still fitting")).to_be_hidden()
-    settle(page)
+from benchmarks.steps import click, upload, wait_for_fits
+from benchmarks.tab import settle
 
 
 def fit_upload(page, server, data):
@@ -46,6 +17,36 @@ def fit_upload(page, server, data):
     wait_for_fits(page)
 
 
+def click_point(page, trace, index):
+    """Plotly takes a click for the point it last found under the pointer, and a redraw makes it forget that."""
+    point = page.locator(".scatterlayer .trace:has(.point):visible").nth(trace).locator(".point").nth(index)
+    point.wait_for()
+    wait_for_fits(page)
+    for _ in range(500):
+        page.mouse.move(0, 0)
+        point.hover(force=True)
+        page.wait_for_timeout(60)  # Plotly looks for a point at most every 50 ms.
+        if page.locator(".hovertext").count():
+            break
+    page.mouse.down()
+    page.mouse.up()
+
+
+def tick(page, row):
+    """Toggle a 'Use' box by keyboard, in a tab whose pointer has not yet been moved.
+
+    Streamlit's grid ignores a selection while it believes the pointer to be elsewhere, and nothing shows when it has
+    noticed the pointer's arrival: a click that follows at once is lost on a busy machine.
+    """
+    settle(page)
+    grid = page.get_by_test_id("stDataFrame").first
+    grid.get_by_test_id("glide-cell-0-0").wait_for(state="attached")
+    grid.get_by_test_id("data-grid-canvas").focus()
+    for place in range(row + 1):
+        expect(grid.get_by_test_id(f"glide-cell-0-{place}")).to_be_focused()
+        page.keyboard.press("ArrowDown" if place < row else "Space")
+
+
 def look(page, step):
     """Check that nothing has gone wrong. With SKEWLENS_SCREENSHOTS naming a folder, keep a picture of the step."""
     settle(page)
@@ -53,3 +54,15 @@ def look(page, step):
     if folder := os.environ.get("SKEWLENS_SCREENSHOTS"):
         page.wait_for_timeout(1200)
         page.screenshot(path=Path(folder) / f"{step}.png")
+
+
+def serious_violations(page, selector):
+    # Colours in mid-fade would be taken for poor contrast.
+    page.wait_for_function("document.getAnimations().every(animation => animation.playState !== 'running')")
+    found = Axe().run(page, context=selector, options={"resultTypes": ["violations"]}).response["violations"]
+    return [
+        (violation["id"], node["html"], node["failureSummary"])
+        for violation in found
+        for node in violation["nodes"]
+        if violation["impact"] in ("serious", "critical")
+    ]

@@ -4,24 +4,16 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.steps import press, slide_to, wait_for_answer, wait_for_curves
+from benchmarks.tab import settle
 from engine.analysis.thresholds import threshold_by_rule
 from engine.evaluation.business import Costs
 from engine.evaluation.decisions import Decisions, Pin
 from engine.evaluation.rules import choose_threshold
 from engine.training.sampling import Sampling
 from engine.training.variant import Variant
-from tests.browser.exploring import (
-    open_dashboard,
-    press,
-    serious_violations,
-    shown_counts,
-    shown_threshold,
-    slide_to,
-    true_counts,
-    type_threshold,
-    wait_for_answer,
-    wait_for_curves,
-)
+from tests.browser.exploring import open_dashboard, shown_counts, shown_threshold, true_counts, type_threshold
+from tests.browser.steps import serious_violations
 from tests.scores import SCORE_COLUMNS, scored_table
 from tests.tables import claims, fitted, loaded
 
@@ -47,6 +39,10 @@ def test_the_slider_keys_and_curves_give_exact_counts(page, server, analysis):
     page.on("websocket", watch)
     page.on("request", lambda request: traffic.append(request))
     open_dashboard(page, server, analysis)
+    settle(page)
+    # Every model's scores have come, and the charts, which take turns, are all drawn.
+    expect(page.get_by_role("group", name="ROC curves").locator(".scatterlayer .trace")).to_have_count(4)
+    expect(page.locator(".sk-cut").first).to_be_visible()
     page.wait_for_load_state("networkidle")
     assert page.get_by_role("group", name="ROC curves").bounding_box()["y"] + 300 < 900
 
@@ -80,8 +76,10 @@ def test_the_slider_keys_and_curves_give_exact_counts(page, server, analysis):
     choose(page, "points")
     expect(page.get_by_role("button", name="Use 0.5")).to_be_hidden()
     type_threshold(page, 700)
+    wait_for_answer(page)
     target, counts = marker.bounding_box(), shown_counts(page)
     press(page, "Flag nobody")
+    wait_for_answer(page)
     page.mouse.click(target["x"] + target["width"] / 2, target["y"] + target["height"] / 2)
     assert shown_counts(page) == counts == true_counts(points, 700)
 
@@ -152,7 +150,7 @@ def test_from_costs_to_a_pinned_least_cost_threshold_and_its_rows(page, server, 
 
 
 def test_a_result_that_arrives_during_a_drag_waits_for_its_end(page, server):
-    analysis = loaded(scored_table().drop(columns="crowded"), "logistic", scores=("tied",))
+    analysis = loaded(scored_table().drop(columns="crowded"), "boosting", scores=("tied",))
     tied = analysis.results()[0].scored("test")
     # The page learns of a result by asking, so its questions are kept back until the pointer is down.
     gate = SimpleNamespace(is_open=True, stays_open=False)
@@ -178,7 +176,7 @@ def test_a_result_that_arrives_during_a_drag_waits_for_its_end(page, server):
     assert dragged > before
     assert shown_counts(page) == true_counts(tied, dragged)
     page.mouse.up()
-    expect(page.get_by_role("radio", name="logistic")).to_be_attached()
+    expect(page.get_by_role("radio", name="boosting")).to_be_attached()
     expect(page.get_by_role("radio", name="tied")).to_be_checked()
     assert shown_threshold(page) == dragged
 

@@ -5,9 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.steps import click
+
 
 def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
+    click(page, name, "tab")
     return page.get_by_role("tabpanel", name=name)
 
 

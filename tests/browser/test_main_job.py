@@ -1,20 +1,37 @@
-import io
-
 import pandas as pd
 from playwright.sync_api import expect
 from sklearn.metrics import confusion_matrix
 
-from benchmarks.driving import Server, go_to, settle
-from tests.browser.exploring import press, shown_counts, shown_threshold, slide_to, wait_for_answer, wait_for_curves
-from tests.browser.steps import click, download, fit_upload, look, upload, wait_for_fits
+from benchmarks.driving import Server
+from benchmarks.steps import (
+    click,
+    download,
+    enter,
+    go_to,
+    press,
+    slide_to,
+    upload,
+    wait_for_answer,
+    wait_for_curves,
+    wait_for_fits,
+)
+from benchmarks.tab import settle
+from tests.browser.exploring import shown_counts, shown_threshold
+from tests.browser.steps import fit_upload, look
 from tests.tables import claims
+
+
+def open_saved_list(page):
+    settle(page)
+    page.locator(".st-key-saved-list summary").click()
 
 
 def test_from_a_csv_to_counts_that_equal_scikit_learns_while_the_pointer_is_down(page, server):
     fit_upload(page, server, claims(2000))
     go_to(page, "Share")
-    scores = pd.read_csv(io.BytesIO(download(page, "Scores"))).query("part == 'test'")
+    scores = pd.read_csv(download(page, "Scores")).query("part == 'test'")
     go_to(page, "Thresholds")
+    wait_for_fits(page)
     for model in ("Tree", "Forest"):
         page.get_by_role("radio", name=model, exact=True).check()
         wait_for_answer(page)
@@ -32,24 +49,20 @@ def test_variants_are_edited_cancelled_and_never_stale(page, server):
     page.goto(f"{server.url}/models?sample=flight_cancellations&models=forest")
     fitted = page.get_by_text("on validation rows")
     expect(fitted).to_have_count(1)
-    page.get_by_role("textbox", name="Name").fill("Huge")
-    page.get_by_role("spinbutton", name="Trees").first.fill("5000")
-    page.keyboard.press("Enter")
+    enter(page, "Name", "Huge")
+    enter(page, "Trees", 10_000)
     click(page, "Add as a new variant")
     click(page, "Cancel")
     expect(page.get_by_text("Cancelled.")).to_be_visible()
-    page.get_by_role("spinbutton", name="Trees").first.fill("5")
-    page.keyboard.press("Enter")
+    enter(page, "Trees", 5)
     click(page, "Apply and fit")
     expect(fitted).to_have_count(2)
-    page.get_by_role("button", name="Remove").first.click()
+    click(page, "Remove")
     expect(fitted).to_have_count(1)
 
     go_to(page, "Data")
     click(page, "Test split", "tab")
-    page.get_by_role("spinbutton", name="Test rows").fill("50")
-    page.keyboard.press("Enter")
-    settle(page)
+    enter(page, "Test rows", 50)
     click(page, "Open another table")
     upload(page, b"a,b\n1,2\n3,4,5,6\n7,8\n", "ragged.csv")
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("ine 3")
@@ -72,7 +85,7 @@ def test_an_analysis_outlives_the_server_and_every_page_opens_by_its_address(pag
         counts, pins, query = shown_counts(page), page.get_by_test_id("pins").inner_text(), page.url.partition("?")[2]
         go_to(page, "Share")
         with page.expect_download() as started:
-            page.get_by_role("button", name="Analysis file").first.click()
+            click(page, "Analysis file")
         assert started.value.suggested_filename == "bank-marketing-analysis.skewlens"
         archive = started.value.path().read_bytes()
         page.close()
@@ -97,7 +110,7 @@ def test_an_analysis_outlives_the_server_and_every_page_opens_by_its_address(pag
         assert_intact(tab)
 
     tab.goto(server.url)
-    tab.locator(".st-key-saved-list summary").click()
+    open_saved_list(tab)
     tab.locator(".st-key-saved-list input[type=file]").set_input_files(
         {"name": "bank.skewlens", "mimeType": "application/zip", "buffer": archive}
     )
@@ -110,21 +123,19 @@ def test_the_list_of_analyses_is_for_the_person_at_the_machine_only(page, new_pa
         expect(page.get_by_text("Saved analyses (1)")).to_be_visible()
         visitor = new_page()
         visitor.goto(shared.url)
-        visitor.get_by_text("Open a saved analysis").click()
+        open_saved_list(visitor)
         expect(visitor.get_by_text("This server is shared")).to_be_visible()
         assert visitor.get_by_role("button", name="Delete").count() == 0
 
 
 def test_saved_analyses_are_named_reopened_and_deleted(page, new_page, server):
     page.goto(f"{server.url}/share?sample=ozone&models=logistic")
-    page.get_by_role("textbox", name="Name").fill("Summer of 1973")
-    page.keyboard.press("Enter")
-    settle(page)
+    enter(page, "Name", "Summer of 1973")
     address = page.url
     later = new_page()
     for action in ("Open", "Delete"):
         later.goto(server.url)
-        later.locator(".st-key-saved-list summary").click()
+        open_saved_list(later)
         entry = later.get_by_test_id("stHorizontalBlock").filter(has_text="Summer of 1973")
         entry.get_by_role("button", name=action).click()
         if action == "Open":

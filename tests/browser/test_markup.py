@@ -1,12 +1,13 @@
 """The user's text stays text on every page, and nothing is fetched from elsewhere."""
 
 import io
+import shutil
 
 import openpyxl
 from playwright.sync_api import expect
 
-from benchmarks.driving import go_to
-from tests.browser.steps import click, download, fit_upload, look, pick, upload
+from benchmarks.steps import click, download, enter, go_to, pick, upload
+from tests.browser.steps import fit_upload, look
 from tests.tables import claims
 
 AMOUNT, AGE, REGION, OUTCOME = "<b>amount</b> $x$", "![age](/age.png)", "[region](/r) :smile:", "<img src=/o.png> **y**"
@@ -43,8 +44,7 @@ def test_markup_in_names_and_values_is_shown_as_typed(page, server, tmp_path):
     visit_tabs(page, "data")
 
     go_to(page, "Models")
-    page.get_by_role("textbox", name="Name").fill(NAME)
-    page.keyboard.press("Enter")
+    enter(page, "Name", NAME)
     click(page, "Apply and fit")
     click(page, "Fit all six")
     expect(page.get_by_text("on validation rows")).to_have_count(7)
@@ -64,10 +64,11 @@ def test_markup_in_names_and_values_is_shown_as_typed(page, server, tmp_path):
 
     go_to(page, "Share")
     upload(page, table)
-    assert ",=1+1" not in download(page, "Download the scored rows").decode()
+    assert ",=1+1" not in download(page, "Download the scored rows").read_text(encoding="utf-8")
     visit_tabs(page, "share")
-    assert openpyxl.load_workbook(io.BytesIO(download(page, "Excel workbook")))["Thresholds"]["A2"].value == NAME
-    (report := tmp_path / "report.html").write_bytes(download(page, "Download the report"))
+    workbook = download(page, "Excel workbook").read_bytes()
+    assert openpyxl.load_workbook(io.BytesIO(workbook))["Thresholds"]["A2"].value == NAME
+    report = shutil.copy(download(page, "Download the report"), tmp_path / "report.html")
     page.goto(report.as_uri())
     expect(page.get_by_test_id("threshold-slider")).to_be_visible()
     assert page.evaluate(TRACES) == []

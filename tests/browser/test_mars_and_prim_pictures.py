@@ -2,29 +2,22 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.driving import settle
-
-
-def click_point(page, index):
-    point = page.locator(".scatterlayer .trace:has(.point):visible").first.locator(".point").nth(index)
-    point.wait_for()
-    settle(page)
-    point.hover(force=True)
-    page.locator(".hovertext").first.wait_for()
-    point.click(force=True)
+from benchmarks.steps import click
+from benchmarks.tab import settle
+from tests.browser.steps import click_point
 
 
 def test_mars_shows_curves_surfaces_and_its_equation_and_takes_a_picked_size(server, page):
     page.goto(f"{server.url}/explain?sample=telecom_churn&models=mars")
     expect(page.locator(".annotation-text", has_text="number_customer_service_calls")).to_be_visible()
-    page.get_by_role("tab", name="Interactions").click()
+    click(page, "Interactions", "tab")
     expect(page.locator(".heatmaplayer image").first).to_be_visible()
 
-    page.get_by_role("tab", name="Size").click()
-    click_point(page, 3)
-    page.get_by_role("button", name="Use 4 terms").click()
+    click(page, "Size", "tab")
+    click_point(page, 0, 3)
+    click(page, "Use 4 terms")
     expect(page.get_by_role("button", name="Choose the size automatically")).to_be_visible()
-    page.get_by_role("tab", name="Equation").click()
+    click(page, "Equation", "tab")
     equation = page.get_by_test_id("stCode")
     expect(equation).to_contain_text("log-odds of churn = yes")
     assert len(re.findall(r"^\s+[+−] \d", equation.inner_text(), re.MULTILINE)) == 3
@@ -33,15 +26,15 @@ def test_mars_shows_curves_surfaces_and_its_equation_and_takes_a_picked_size(ser
 def test_prim_redraws_a_picked_step_and_adopts_it(server, page):
     page.goto(f"{server.url}/explain?sample=telecom_churn&models=prim")
     expect(page.get_by_text("PRIM found")).to_contain_text("flags")
-    page.get_by_role("tab", name="Peeling").click()
-    click_point(page, 12)
+    click(page, "Peeling", "tab")
+    click_point(page, 0, 12)
     expect(page.get_by_role("slider", name="Step")).to_have_attribute("aria-valuetext", "12")
     settle(page)
     rows = page.get_by_text("cross-validated.").inner_text().split()[0]
-    page.get_by_role("button", name="Use this as box 1").click()
+    click(page, "Use this as box 1")
     expect(page.get_by_role("button", name="Choose every box automatically")).to_be_visible()
     expect(page.get_by_role("button", name="Use this as box 1")).to_be_disabled()
 
-    page.get_by_role("tab", name="One box").click()
+    click(page, "One box", "tab")
     expect(page.get_by_text(re.compile("^Where "))).to_contain_text(f"of {rows} training rows")
     expect(page.get_by_test_id("stDataFrame")).to_be_visible()

@@ -1,20 +1,18 @@
 from playwright.sync_api import expect
 
+from benchmarks.steps import press, slide_to, wait_for_curves
 from engine.analysis.thresholds import chosen_result, threshold_of
 from engine.evaluation.business import Costs
 from engine.evaluation.decisions import Decisions, Pin
 from tests.browser.exploring import (
     open_dashboard,
     open_report,
-    press,
-    serious_violations,
     shown_counts,
     shown_threshold,
-    slide_to,
     true_counts,
     type_threshold,
-    wait_for_curves,
 )
+from tests.browser.steps import serious_violations
 from tests.tables import claims, fitted, quick
 
 

@@ -1,9 +1,9 @@
 import psutil
 from playwright.sync_api import expect
 
-from benchmarks.driving import go_to
-from tests.browser.exploring import shown_counts, slide_to, wait_for_curves
-from tests.browser.steps import click, upload, wait_for_fits
+from benchmarks.steps import click, enter, go_to, slide_to, upload, wait_for_curves, wait_for_fits
+from benchmarks.tab import settle
+from tests.browser.exploring import shown_counts
 from tests.tables import claims
 
 
@@ -14,6 +14,7 @@ def test_five_visitors_fit_at_once_and_keep_their_own_data(new_page, server):
         upload(tab, claims(rows, seed=rows))
     for tab in tabs.values():
         expect(tab.get_by_role("button", name="Fit models and")).to_be_visible()
+        settle(tab)
     for tab in tabs.values():
         tab.get_by_role("button", name="Fit models and").click()
     for rows, tab in tabs.items():
@@ -28,8 +29,7 @@ def test_five_visitors_fit_at_once_and_keep_their_own_data(new_page, server):
 
 def test_a_refresh_keeps_a_fit_and_another_file_ends_it(page, server):
     page.goto(f"{server.url}/models?sample=flight_cancellations&models=forest")
-    page.get_by_role("spinbutton", name="Trees").first.fill("10000")
-    page.keyboard.press("Enter")
+    enter(page, "Trees", 10_000)
     click(page, "Apply and fit")
     page.reload()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
@@ -46,5 +46,6 @@ def test_a_refresh_keeps_a_fit_and_another_file_ends_it(page, server):
     assert any(process.cpu_percent(0.5) < 10 for _ in range(120)), "the server falls idle"
     page.goto(earlier)
     expect(page.get_by_text("Trees: 10,000")).to_be_visible()
+    settle(page)
     assert page.get_by_text("on validation rows").count() == 0
     click(page, "Remove")

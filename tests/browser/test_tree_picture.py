@@ -2,12 +2,15 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.driving import settle
+from benchmarks.steps import click, wait_for_fits
+from benchmarks.tab import settle
+from tests.browser.steps import click_point
 
 
 def test_a_tree_folds_zooms_explains_a_leaf_and_takes_a_picked_size(server, page):
     page.goto(f"{server.url}/explain?sample=bank_marketing&models=tree")
     picture = page.get_by_test_id("tree-picture")
+    wait_for_fits(page)
     leaves, flagged = map(
         int, re.search(r"(\d+) leaves.*flags (\d+)", page.get_by_text("Follow a row").inner_text()).groups()
     )
@@ -29,20 +32,16 @@ def test_a_tree_folds_zooms_explains_a_leaf_and_takes_a_picked_size(server, page
     expect(page.get_by_role("dialog")).to_contain_text(label)
     expect(page.get_by_role("dialog")).to_contain_text(f"of {rows} training rows")
     expect(page.get_by_role("dialog")).to_contain_text("so these rows are flagged")
-    page.keyboard.press("Escape")
+    click(page, "Close")
 
-    page.get_by_role("tab", name="Size").click()
-    point = page.locator(".scatterlayer .trace:has(.point)").nth(1).locator(".point").nth(1)
-    point.wait_for()
-    settle(page)
-    point.hover(force=True)
-    page.locator(".hovertext").first.wait_for()
-    point.click(force=True)
+    click(page, "Size", "tab")
+    click_point(page, 1, 1)
     use = page.get_by_role("button", name=re.compile(r"Use \d+ leaves"))
     expect(use).to_be_enabled()
+    settle(page)
     picked = int(use.inner_text().split()[1])
     assert picked < leaves
     use.click()
     expect(page.get_by_role("button", name="Let cross-validation choose")).to_be_visible()
-    page.get_by_role("tab", name="Tree").click()
+    click(page, "Tree", "tab")
     expect(page.get_by_text("Follow a row")).to_contain_text(f"one of {picked} leaves")

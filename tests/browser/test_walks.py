@@ -1,23 +1,16 @@
 """Four people's ways through the product, from the first screen."""
 
-import io
 import re
+import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import go_to, settle
-from tests.browser.exploring import (
-    press,
-    serious_violations,
-    shown_counts,
-    shown_threshold,
-    slide_to,
-    wait_for_answer,
-)
-from tests.browser.steps import click, download, look, pick, upload, wait_for_fits
+from benchmarks.steps import click, download, go_to, pick, press, slide_to, upload, wait_for_answer, wait_for_fits
+from tests.browser.exploring import shown_counts, shown_threshold
+from tests.browser.steps import click_point, look, serious_violations
 from tests.tables import claims
 
 
@@ -83,9 +76,9 @@ def test_a_fraud_analyst_fits_an_alert_budget_and_scores_next_month(page, server
     look(page, "analyst-4")
 
     go_to(page, "Share")
-    (report := tmp_path / "report.html").write_bytes(download(page, "Download the report"))
+    report = shutil.copy(download(page, "Download the report"), tmp_path / "report.html")
     upload(page, card_payments(2000, 1), "next-month.csv")
-    scored = pd.read_csv(io.BytesIO(download(page, "Download the scored rows")))
+    scored = pd.read_csv(download(page, "Download the scored rows"))
     look(page, "analyst-5")
     assert list(scored["payment_id"]) == list(range(2_000_000, 2_002_000))
     assert list(scored["flagged"]) == list(scored["score"] > threshold)
@@ -130,19 +123,18 @@ def test_a_researcher_guarantees_recall_by_patient_and_checks_subgroups(new_page
 def test_a_student_prunes_a_regression_tree_and_compares_it(new_page, server):
     page = new_page(viewport={"width": 1024, "height": 768})
     page.goto(server.url)
-    page.locator(".st-key-sample-ozone button").click()
-    expect(page.get_by_role("combobox", name="Model")).to_be_visible()
-    expect(page.get_by_text("Still fitting")).to_be_hidden()
+    click(page, "Explore ozone")
+    wait_for_fits(page)
     expect(page.get_by_role("tab", name="Size")).to_be_visible()
     look(page, "student-1")
     click(page, "Size", "tab")
-    page.locator(".js-plotly-plot .scatterlayer .trace").first.locator(".point").nth(2).click(force=True)
+    click_point(page, 0, 2)
     use = page.get_by_role("button", name="Use 3 leaves")
     expect(use).to_be_enabled()
     look(page, "student-2")
-    use.click()
+    click(page, "Use 3 leaves")
     expect(use).to_be_disabled()
-    expect(page.get_by_text("Still fitting")).to_be_hidden()
+    wait_for_fits(page)
     pick(page, "Model", "MARS")
     look(page, "student-3")
     click(page, "Two columns at once", "radio")
@@ -166,6 +158,5 @@ def test_axe_finds_nothing_serious_on_the_other_pages(new_page, server, scheme):
         go_to(page, title)
         if title == "Compare":
             click(page, "On equal terms", "tab")
-        settle(page, 600)
         found += serious_violations(page, "[data-testid=stMain]")
     assert found == []
