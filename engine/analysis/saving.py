@@ -16,7 +16,7 @@ from ..storable import storable
 from ..storage.format import Snapshot, read_archive, refusing_damage, write_archive
 from ..training.study import Study
 from ..training.variant import Variant
-from ..training.workers import Workers
+from ..training.workers import Threads, Workers
 from ..wording import count, listing
 from .state import Analysis
 
@@ -81,7 +81,8 @@ def restore(saved: Snapshot, name: str, workers: Workers | None = None) -> Analy
     with refusing_damage(name):
         choices: Choices = saved.pieces["choices"]
         analysis.title, analysis.unit = saved.title, choices.unit
-        analysis.source = Source(choices.file_name, saved.pieces["file"], choices.options)
+        if (data := saved.pieces["file"]) is not None:
+            analysis.source = Source(choices.file_name, data, choices.options)
         analysis.table = table = saved.pieces["table"]
         analysis.question, analysis.problem = choices.question, choices.problem
         analysis.decisions, analysis.last_study = choices.decisions, choices.study
@@ -110,3 +111,8 @@ def to_archive(analysis: Analysis) -> bytes:
 
 def from_archive(file: Path | IO[bytes], name: str, workers: Workers | None = None) -> Analysis:
     return restore(read_archive(file, name), name, workers)
+
+
+def open_for_scoring(file: Path) -> Analysis:
+    """Without the uploaded file, which is most of an archive. Such an analysis cannot be read again or saved."""
+    return restore(read_archive(file, str(file), unread={"file"}), str(file), Threads())

@@ -1,14 +1,12 @@
 """An analysis's settings as JSON, from which the run command reproduces it on the same file."""
 
 import json
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import asdict, dataclass, field, replace
 
 from ..data.dataset import Question
 from ..data.source import ReadOptions
 from ..errors import InputError
 from ..evaluation.decisions import Decisions
-from ..training.sampling import Sampling
 from ..training.variant import Search, Variant
 from .state import Analysis
 
@@ -18,10 +16,10 @@ VERSION = 1
 
 @dataclass(frozen=True)
 class Settings:
-    reading: ReadOptions
     question: Question
     variants: tuple[Variant, ...]
-    decisions: Decisions
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    decisions: Decisions = field(default_factory=Decisions)
     unit: str = "rows"
 
     @classmethod
@@ -44,38 +42,33 @@ class Settings:
             by_hand={renamed[key]: entry for key, entry in decisions.by_hand.items() if key in renamed},
             pins=tuple(replace(pin, key=renamed[pin.key]) for pin in decisions.pins if pin.key in renamed),
         )
-        return cls(analysis.source.options, analysis.question, variants, decisions, analysis.unit)
+        return cls(analysis.question, variants, analysis.source.options, decisions, analysis.unit)
 
     def dumps(self) -> str:
-        fields = {"format": FORMAT, "version": VERSION, **asdict(self), "decisions": self.decisions.to_json()}
+        fields = {"format": FORMAT, "version": VERSION, **asdict(self)}
         return json.dumps(fields, indent=2, ensure_ascii=False) + "\n"
 
     @classmethod
     def loads(cls, data: bytes, name: str) -> "Settings":
+        import pydantic  # Only a file of settings needs it.
+
         try:
             fields = json.loads(data)
-            if fields["format"] != FORMAT or fields["version"] > VERSION:
-                raise InputError(f"{name} is not a settings file that this version of Skewlens can read.")
-            return cls(
-                ReadOptions(**with_tuples(fields.get("reading", {}))),
-                Question(**with_tuples(fields["question"])),
-                tuple(map(_variant, with_tuples(fields["variants"]))),
-                Decisions.from_json(fields.get("decisions", {})),
-                str(fields.get("unit", "rows")),
-            )
-        except InputError:
-            raise
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError(f"{name} is not a valid settings file ({type(error).__name__}: {error}).") from error
+            is_known = fields.pop("format") == FORMAT and fields.pop("version") <= VERSION
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise InputError(f"{name} is not a settings file, such as the settings.json of a run.") from error
+        if not is_known:
+            raise InputError(f"{name} is not a settings file that this version of Skewlens can read.")
+        try:
+            settings = pydantic.TypeAdapter(cls).validate_python(fields, extra="forbid")
+        except pydantic.ValidationError as error:
+            fault = error.errors()[0]
+            where, why = ".".join(map(str, fault["loc"])), fault.get("ctx", {}).get("error", fault["msg"])
+            raise InputError(f"The entry {where!r} of {name} cannot be used: {str(why).rstrip('.')}.") from error
+        return replace(settings, variants=tuple(map(_with_tuples, settings.variants)))
 
 
-def _variant(fields: dict[str, Any]) -> Variant:
-    search = Search(**fields["search"]) if fields.get("search") else None
-    return Variant(**{**fields, "sampling": Sampling(**fields.get("sampling", {})), "search": search})
-
-
-def with_tuples(value: Any) -> Any:
-    """JSON's lists as the tuples that they were written from."""
-    if isinstance(value, dict):
-        return {name: with_tuples(item) for name, item in value.items()}
-    return tuple(map(with_tuples, value)) if isinstance(value, list) else value
+def _with_tuples(variant: Variant) -> Variant:
+    """A setting such as a network's layers is a tuple, which JSON wrote as a list."""
+    params = {name: tuple(value) if isinstance(value, list) else value for name, value in variant.params.items()}
+    return replace(variant, params=params)

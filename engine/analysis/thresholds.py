@@ -8,13 +8,13 @@ from pandas.api.types import is_numeric_dtype
 
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..evaluation.business import Terms, near_best_range
+from ..evaluation.business import Terms, cost_with_interval, near_best_range
 from ..evaluation.counts import count
 from ..evaluation.decisions import Pin
 from ..evaluation.guarantee import shortage
 from ..evaluation.rules import Choice, Rule, apply_rule, parse_rule
 from ..evaluation.scored import Scored
-from ..types import Floats, Part
+from ..types import Floats, Ints, Part
 from ..wording import number
 from .memo import remember
 from .result import Result
@@ -93,8 +93,7 @@ def _guaranteed(analysis: Analysis, result: Result, rule: Rule, spelling: str) -
     dataset = result.dataset
     if not len(dataset.reserved):
         usual = threshold_by_rule(analysis, result, _unguaranteed(rule))
-        shortfall = _reserve_shortage(dataset, rule) or "No rows are set aside for a guarantee; choose the rule again."
-        return Threshold(usual.value, f"{usual.reason}, not guaranteed", spelling, shortfall)
+        return Threshold(usual.value, f"{usual.reason}, not guaranteed", spelling, guarantee_shortfall(dataset, rule))
     choice = _choice(analysis, result, rule, "reserved")
     if choice.shortfall:
         return Threshold(choice.value, "The most cautious on reserved rows, not guaranteed", spelling, choice.shortfall)
@@ -110,12 +109,22 @@ def _guaranteed(analysis: Analysis, result: Result, rule: Rule, spelling: str) -
 def is_worth_reserving(dataset: Dataset, spelling: str) -> bool:
     """Whether the rule needs rows set aside, and those would be enough. Otherwise a refit would be for nothing."""
     rule = parse_rule(spelling)
-    return rule.is_guaranteed and not len(dataset.reserved) and not _reserve_shortage(dataset, rule)
+    return (
+        rule.is_guaranteed and not len(dataset.reserved) and not _shortage(dataset, dataset.train, rule, RESERVED_SHARE)
+    )
 
 
-def _reserve_shortage(dataset: Dataset, rule: Rule) -> str:
-    labels, groups = dataset.y[dataset.train], None if dataset.groups is None else dataset.groups[dataset.train]
-    return shortage(rule, Scored(labels, labels, groups), RESERVED_SHARE)
+def guarantee_shortfall(dataset: Dataset, rule: Rule) -> str:
+    """Why a guaranteed rule cannot keep its promise, or ''. That follows from the labels, before any fit."""
+    if len(dataset.reserved):
+        return _shortage(dataset, dataset.reserved, rule)
+    too_few = _shortage(dataset, dataset.train, rule, RESERVED_SHARE)
+    return too_few or "No rows are set aside for a guarantee; choose the rule again."
+
+
+def _shortage(dataset: Dataset, rows: Ints, rule: Rule, share: float = 1.0) -> str:
+    labels, groups = dataset.y[rows], None if dataset.groups is None else dataset.groups[rows]
+    return shortage(rule, Scored(labels, labels, groups), share)
 
 
 def _unguaranteed(rule: Rule) -> str:
@@ -137,6 +146,12 @@ def near_best(analysis: Analysis, result: Result) -> tuple[float, float]:
         ("near best", result.key, terms),
         lambda: near_best_range(result.scored("validation"), terms, amounts_of(column, result, "validation")),
     )
+
+
+def cost_on_test_rows(analysis: Analysis, result: Result, threshold: float) -> tuple[float, float, float]:
+    """The total cost in use, as the test rows show it, and the ends of its interval."""
+    amounts = amounts_of(amount_column(analysis), result, "test")
+    return cost_with_interval(result.scored("test"), threshold, analysis.decisions.terms, amounts)
 
 
 def amount_column(analysis: Analysis) -> pd.Series | None:

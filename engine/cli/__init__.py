@@ -1,9 +1,12 @@
 """The `skewlens` command. Each command imports what it needs when it runs, so that help and refusals are quick."""
 
+import atexit
+import gc
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +54,7 @@ def inspect(file: Path, **flags: Any) -> None:
     from ..data.source import Source
     from ..data.table import summary
 
-    click.echo(json.dumps(summary(read_table(Source.from_path(file, options.read_options(flags)))), indent=2))
+    click.echo(json.dumps(summary(read_table(Source.mapped(file, options.read_options(flags)))), indent=2))
 
 
 @skewlens.command()
@@ -63,23 +66,40 @@ def inspect(file: Path, **flags: Any) -> None:
 @options.reading
 @options.scheduler
 @click.option("--settings", type=Path, metavar="FILE", help="Repeat an analysis from its exported settings.")
-def run(file: Path, out: Path, **flags: Any) -> None:
+def run(file: Path, out: Path, scheduler: str | None, **flags: Any) -> None:
     """Fit models on FILE, choose thresholds, and write the results."""
-    from .running import run_analysis
+    with _importing():
+        from .running import run_analysis
 
-    run_analysis(file, out, flags)
+    run_analysis(file, out, scheduler, flags)
 
 
 @skewlens.command()
 @click.argument("folder", metavar="DIR", type=Path)
 @click.argument("file", type=Path)
 @click.option("--model", metavar="NAME", help="Default: the model in use, or the best on validation rows.")
+@click.option(
+    "--for-excel", is_flag=True, help="Keep FILE's semicolons and decimal commas, and mark the text as UTF-8."
+)
 @options.reading
-def score(folder: Path, file: Path, model: str | None, **flags: Any) -> None:
+def score(folder: Path, file: Path, model: str | None, for_excel: bool, **flags: Any) -> None:
     """Print FILE's rows with a score and a flag, as CSV. DIR is the output of run, or an analysis file."""
-    from .scoring import score_rows
+    with _importing():
+        from .scoring import score_rows
 
-    score_rows(folder, file, model, options.read_options(flags))
+    score_rows(folder, file, model, options.read_options(flags), for_excel)
+
+
+@contextmanager
+def _importing() -> Iterator[None]:
+    """Libraries make many objects and free none, so collecting among them, now or at exit, only wastes time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+        atexit.register(gc.freeze)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -89,6 +109,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except (InputError, click.ClickException) as error:
         message = error.format_message() if isinstance(error, click.ClickException) else str(error)
         click.echo(" ".join(message.splitlines()), err=True)
+        sys.exit(2)
+    except MemoryError:
+        click.echo("There was not enough memory. Try fewer rows or columns.", err=True)
         sys.exit(2)
     except click.Abort:
         sys.exit(130)

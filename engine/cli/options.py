@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import fields
 from functools import reduce
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 from click import option
@@ -11,7 +11,8 @@ from click import option
 from ..data.source import ReadOptions
 from ..errors import InputError
 
-Value = TypeVar("Value")
+# The value of each option by its name: None or () where it was not given.
+Flags = dict[str, Any]
 
 
 def _group(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -48,7 +49,11 @@ question = _group(
 )
 
 fitting = _group(
-    option("--models", metavar="A,B", help="Of tree, forest, mars, prim, hme, mlp, logistic and boosting; or 'all'."),
+    option(
+        "--models",
+        metavar="A,B",
+        help="Of tree, forest, mars, prim, hme, mlp, logistic and boosting; or 'all'. Default: tree,forest.",
+    ),
     option("--set", "params", multiple=True, metavar="MODEL.SETTING=VALUE", help="Such as forest.n_estimators=100."),
     option("--sampling", help="none, weights, under, over, smote, borderline, adasyn, tomek or smoteenn."),
     option("--ratio", type=float, help="Rare rows per common one after sampling. Default: 1."),
@@ -57,7 +62,10 @@ fitting = _group(
 )
 
 deciding = _group(
-    option("--rule", help="Such as youden (default), f1, cost, recall:0.8, alerts:50 or guaranteed-recall:0.8."),
+    option(
+        "--rule",
+        help="Such as f1, recall:0.8, alerts:50 or guaranteed-recall:0.8. Default: youden, or cost given costs.",
+    ),
     option("--cost", "costs", multiple=True, metavar="CELL=AMOUNT", help="For tp, fp, fn or tn. A gain is negative."),
     option("--amount-column", metavar="COLUMN", help="Adds each row's own amount to the cost of missing it."),
     option("--base-rate", type=float, help="The share of positives expected in use."),
@@ -65,9 +73,13 @@ deciding = _group(
 )
 
 
-def given(flags: dict[str, Any], kind: Any) -> dict[str, Any]:
+def is_given(flags: Flags, name: str) -> bool:
+    return flags.get(name) not in (None, ())
+
+
+def given(flags: Flags, kind: Any) -> dict[str, Any]:
     """The options that were used, of those named like the fields of a dataclass."""
-    return {field.name: flags[field.name] for field in fields(kind) if flags.get(field.name) not in (None, ())}
+    return {field.name: flags[field.name] for field in fields(kind) if is_given(flags, field.name)}
 
 
 def pairs(words: tuple[str, ...], flag: str) -> list[tuple[str, str]]:
@@ -77,5 +89,5 @@ def pairs(words: tuple[str, ...], flag: str) -> list[tuple[str, str]]:
     return [(name, value) for name, _, value in (word.rpartition("=") for word in words)]
 
 
-def read_options(flags: dict[str, Any]) -> ReadOptions:
+def read_options(flags: Flags) -> ReadOptions:
     return ReadOptions(**given({**flags, "kinds": tuple(pairs(flags["kinds"], "--kind"))}, ReadOptions))

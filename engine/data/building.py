@@ -12,15 +12,13 @@ from ..wording import count
 from . import partition
 from .dataset import Dataset, Question
 from .features import feature_frame
-from .grouping import decide_split, find_groups, note_known_entities
+from .grouping import decide_split, find_groups, note_known_entities, note_telling_days
 from .identifiers import find_roles
 from .predictors import choose_predictors, unusable
 from .spelling import require
 from .splitter import Splitter
 from .table import Table
 from .target import check_enough, resolve, suggest_target
-
-__all__ = ["build_dataset", "feature_frame", "suggest_question"]
 
 
 def suggest_question(table: Table) -> Question:
@@ -50,6 +48,8 @@ def build_dataset(table: Table, question: Question) -> Dataset:
     columns, excluded, warnings = choose_predictors(table, question, reasons, rows[parts.train], y[parts.train])
     if not columns and not question.scores:
         raise InputError(_nothing_left(question, excluded))
+    dates = [name for name in columns if table.column(name).kind == "date"]
+    warnings += note_telling_days(table, question, dates, rows[parts.train], y[parts.train])
     features = feature_frame(table, columns)
     return Dataset(
         question=question,

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ..types import Ints
+from ..types import Floats, Ints
 from ..wording import count
 from .copies import find_copies
 from .dataset import Question
@@ -70,6 +70,21 @@ def note_known_entities(table: Table, question: Question, roles: dict[str, Role]
             return [
                 f"{known:,} of the {len(test):,} test rows share a {name!r} with a training row, so the test can "
                 "flatter what a model does on new ones. To test on those, split by it (--split-column)."
+            ]
+    return []
+
+
+def note_telling_days(table: Table, question: Question, dates: list[str], train: Ints, y: Floats) -> list[str]:
+    """Storms and fraud rings come by the day, and a random split shows a model the very days that it is tested on."""
+    for name in dates if question.split == "stratified" else ():
+        days = pd.Series(y).groupby(table.frame[name].iloc[train].dt.floor("D").to_numpy()).agg(["mean", "size"])
+        days = days[days["size"] > 1]
+        # If the day did not matter, each would add about the variance of one row.
+        spread = float(days["size"] @ (days["mean"] - y.mean()) ** 2)
+        if spread > y.var() * (1.5 * len(days) + 6 * np.sqrt(2 * len(days))):
+            return [
+                f"{question.target!r} runs in streaks by {name!r}, and a random split tests on days that a model has "
+                "seen. To learn how it does on new days, split by time (--split time --split-column COLUMN)."
             ]
     return []
 

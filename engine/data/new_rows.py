@@ -1,7 +1,10 @@
 """Reads a file of new rows the way the training table was read."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,7 +25,14 @@ from .table import Column, Table
 _FEW_STRAYS = 3
 
 
-def read_new_rows(source: Source, table: Table, columns: Sequence[str]) -> Table:
+class NewRows(NamedTuple):
+    """`typed` has the columns that a model needs. `written` has the same rows, and every cell as the user wrote it."""
+
+    typed: Table
+    written: pd.DataFrame
+
+
+def read_new_rows(source: Source, table: Table, columns: Sequence[str]) -> NewRows:
     """The named columns of `table`, taken from a new file whatever their order there."""
     cells = _open(source, table)
     # A name that is exactly that of another training column is no respelling of this one.
@@ -34,20 +44,21 @@ def read_new_rows(source: Source, table: Table, columns: Sequence[str]) -> Table
     by_name = dict(zip(cells.names, cells.columns, strict=True))
     chosen = [by_name[str(found[name])] for name in columns]
     spelled = _respelled([table.column(name) for name in columns], chosen, cells, table, source)
-    return assemble(source, cells, [_convert(*pair, table, source) for pair in zip(spelled, chosen, strict=True)])
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        converted = list(pool.map(partial(_convert, table=table, source=source), spelled, chosen))
+        written = dict(zip(cells.names, pool.map(_as_written, cells.columns), strict=True))
+    reading = replace(cells.reading, decimal=commonest(column.decimal for column in spelled))
+    return NewRows(replace(assemble(source, cells, converted), reading=reading), pd.DataFrame(written, copy=False))
 
 
-def read_cells(source: Source, table: Table | None = None) -> pd.DataFrame:
-    """The same rows as `read_new_rows` gives for this `table`, with every cell as the user wrote it."""
-    cells = _open(source, table)
-    texts = (pd.array(as_text(column).fill_null(""), dtype="str") for column in cells.columns)
-    return pd.DataFrame(dict(zip(cells.names, texts, strict=True)), copy=False)
-
-
-def _open(source: Source, table: Table | None) -> Cells:
+def _open(source: Source, table: Table) -> Cells:
     """Text that is not Unicode is taken to be in the same encoding as the training file."""
-    encoding = table.reading.encoding if table else None
+    encoding = table.reading.encoding
     return open_cells(source, Needs(True) if encoding is None or encoding.startswith("utf") else Needs(True, encoding))
+
+
+def _as_written(cells: pa.ChunkedArray) -> pd.api.extensions.ExtensionArray:
+    return pd.array(as_text(cells).fill_null(""), dtype="str")
 
 
 def _respelled(

@@ -76,7 +76,8 @@ def note_test_rows(outcome: Outcome, y: Floats, groups: Ints | None, test: Ints)
             f" with {outcome.positive_name}": test[y[test] == 1],
             f" with {outcome.negative_name}": test[y[test] == 0],
         }
-    units, kind = min((len(rows if groups is None else np.unique(groups[rows])), kind) for kind, rows in kinds.items())
+    sizes = {kind: len(rows if groups is None else np.unique(groups[rows])) for kind, rows in kinds.items()}
+    kind, units = min(sizes.items(), key=lambda item: item[1])
     if units < _ENOUGH_TO_TEST:
         few = count(units, "row" if groups is None else "group")
         notes.append(f"The test has only {few}{kind}, so its figures are rough.")

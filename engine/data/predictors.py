@@ -64,4 +64,15 @@ def choose_predictors(
             f"On the training rows, {quoted(suspect)} alone can tell {question.target!r} without fail. "
             "Leave out anything that is not known before the outcome (--exclude)."
         )
+    if falling := [name for name in question.scores if _falls_with(table.frame[name].to_numpy()[train], y)]:
+        notes.append(
+            f"In {quoted(falling)}, lower scores go with the outcome, but higher ones are taken to mean more likely. "
+            "Put a minus before them."
+        )
     return tuple(name for name in candidates if name not in excluded), excluded, notes
+
+
+def _falls_with(scores: Floats, y: Floats) -> bool:
+    """By more than three standard errors of a correlation, as a credit score does with default."""
+    with np.errstate(all="ignore"):
+        return bool(np.corrcoef(scores, y)[0, 1] * np.sqrt(len(y)) < -3)

@@ -132,6 +132,11 @@ def _classes(table: Table, question: Question) -> Outcome:
     if len(counts) < 2:
         blanks = ", and empty cells count as unknown: fill them in" if table.column(name).missing else ""
         raise InputError(f"Every row has {name} = {counts.index[0]!r}{blanks}, or choose another column to predict.")
+    if not chosen and len(counts) > 2 and counts.min() < LEAST_PER_CLASS:
+        raise InputError(
+            f"Only {_rows_have(counts.min())} {name} = {_rarest(counts)!r}, the rarest value, and at least "
+            f"{LEAST_PER_CLASS} are needed. Choose what to catch from {quoted(counts.index[:1000], 'or')} (--positive)."
+        )
     positive = tuple(dict.fromkeys(chosen)) or (_rarest(counts),)
     negative = counts.index.difference(positive, sort=False)
     if not len(negative):

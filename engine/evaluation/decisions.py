@@ -1,9 +1,7 @@
 """Everything the user decides in the explorer."""
 
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
 
-from ..errors import InputError
 from ..storable import storable
 from .business import Costs, Terms
 from .spelling import parse_rule
@@ -108,25 +106,3 @@ class Decisions:
 
     def without_pin(self, key: str, threshold: float) -> "Decisions":
         return replace(self, pins=tuple(pin for pin in self.pins if (pin.key, pin.threshold) != (key, threshold)))
-
-    def to_json(self) -> dict[str, Any]:
-        return {**asdict(self), "pins": [asdict(pin) for pin in self.pins]}
-
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Decisions":
-        """The inverse of `to_json`. Fields that are left out keep their defaults."""
-        try:
-            by_hand = {
-                key: HandSet(float(entry["threshold"]), str(entry["part"]))
-                for key, entry in fields.get("by_hand", {}).items()
-            }
-            pins = tuple(
-                Pin(str(pin["key"]), float(pin["threshold"]), str(pin["reason"]), pin.get("rule"))
-                for pin in fields.get("pins", ())
-            )
-            costs = Costs(**fields["costs"]) if fields.get("costs") else None
-            return cls(**{**fields, "by_hand": by_hand, "pins": pins, "costs": costs})
-        except InputError:
-            raise
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
-            raise InputError(f"The threshold settings cannot be read ({error}).") from error

@@ -24,4 +24,10 @@ class Scored:
         """How many independent cases a figure rests on: rows, or else groups, of the class that has fewer."""
         unit_of = np.arange(len(self.actual)) if self.groups is None else self.groups
         kinds = [unit_of] if task == "regression" else [unit_of[self.actual == label] for label in (0, 1)]
-        return min(len(kind if self.groups is None else np.unique(kind)) for kind in kinds)
+        return min(map(_effective_number, kinds))
+
+
+def _effective_number(groups: Ints) -> int:
+    """Kish's: one huge group beside a few lone rows counts as one."""
+    sizes = np.unique(groups, return_counts=True)[1]
+    return round(len(groups) ** 2 / max(sizes @ sizes, 1))

@@ -5,7 +5,7 @@ docs/saved-format.md describes it. A change to any storable class is a change to
 
 import json
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -19,6 +19,8 @@ FORMAT = "skewlens-analysis"
 VERSION = 1
 MANIFEST = "manifest.json"
 SUFFIX = ".skewlens"
+# In the folder that the run command writes.
+ANALYSIS_FILE = f"analysis{SUFFIX}"
 
 Folder = Path | zipfile.Path
 
@@ -66,16 +68,20 @@ class Manifest:
         return json.dumps(fields, indent=1).encode()
 
 
-def read_snapshot(folder: Folder, name: str) -> Snapshot:
+def read_snapshot(folder: Folder, name: str, unread: Collection[str] = ()) -> Snapshot:
+    """The pieces named in `unread` are None."""
     manifest = Manifest.read(folder, name)
     with refusing_damage(name):
-        pieces = {piece: codec.loads((folder / file).read_bytes()) for piece, file in manifest.files.items()}
+        pieces = {
+            piece: None if piece in unread else codec.loads((folder / file).read_bytes())
+            for piece, file in manifest.files.items()
+        }
     return Snapshot(manifest.title, manifest.description, pieces)
 
 
-def read_archive(file: Path | IO[bytes], name: str) -> Snapshot:
+def read_archive(file: Path | IO[bytes], name: str, unread: Collection[str] = ()) -> Snapshot:
     with refusing_damage(name), codec.open_zip(file) as archive:
-        return read_snapshot(zipfile.Path(archive), name)
+        return read_snapshot(zipfile.Path(archive), name, unread)
 
 
 def write_archive(snapshot: Snapshot, file: IO[bytes]) -> None:

@@ -2,12 +2,15 @@
 
 import codecs
 import io
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from ..data.source import ReadOptions
 from ..errors import InputError
 
 EXCEL_ROWS = 1_048_575
@@ -16,21 +19,29 @@ _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _HARMLESS = r"^\s*[+\-][\d\s.,'%$€£¥]*([eE][+\-]?\d+)?\s*$"
 
 
-def to_csv(frame: pd.DataFrame, *, for_excel: bool = True) -> bytes:
-    """UTF-8, with the byte-order mark that Excel needs. Text that could be a formula gets a leading apostrophe."""
-    columns = [pa.array(column, from_pandas=True) for _, column in frame.items()]
-    columns = [column if pa.types.is_primitive(column.type) else _defused(column) for column in columns]
+def to_csv(frame: pd.DataFrame, *, for_excel: bool = True, like: ReadOptions | None = None) -> bytes:
+    """UTF-8, with the byte-order mark that Excel needs. Text that could be a formula gets a leading apostrophe.
+
+    `like` is how the user's own file was read. An Excel that writes semicolons or decimal commas opens nothing else.
+    """
+    separator, decimal = _dialect(like or ReadOptions())
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        columns = list(pool.map(partial(_cells, decimal=decimal), (column for _, column in frame.items())))
     names = _defused(pa.array(list(map(str, frame.columns)))).to_pylist()
-    buffer = io.BytesIO()
-    buffer.write(
-        codecs.BOM_UTF8 * for_excel + pd.DataFrame(columns=names).to_csv(index=False, lineterminator="\n").encode()
-    )
-    # Arrow quotes either all text or none, so none is tried first.
-    texts = [column for column in columns if not pa.types.is_primitive(column.type)]
-    needs_quotes = any(pc.any(pc.match_substring_regex(text, '[,"\r\n]')).as_py() for text in texts)
-    options = pyarrow.csv.WriteOptions(include_header=False, quoting_style="needed" if needs_quotes else "none")
-    pyarrow.csv.write_csv(pa.table(columns, names=names), buffer, options)
-    return buffer.getvalue()
+    header = pd.DataFrame(columns=names).to_csv(index=False, sep=separator, lineterminator="\n")
+
+    def written(quoting: str) -> bytes:
+        buffer = io.BytesIO()
+        buffer.write(codecs.BOM_UTF8 * for_excel + header.encode())
+        options = pyarrow.csv.WriteOptions(include_header=False, delimiter=separator, quoting_style=quoting)
+        pyarrow.csv.write_csv(pa.table(columns, names=names), buffer, options)
+        return buffer.getvalue()
+
+    # Arrow quotes either all text or none, and refuses none where a cell needs it.
+    try:
+        return written("none")
+    except pa.ArrowInvalid:
+        return written("needed")
 
 
 def to_xlsx(sheets: dict[str, pd.DataFrame]) -> bytes:
@@ -49,7 +60,27 @@ def to_xlsx(sheets: dict[str, pd.DataFrame]) -> bytes:
     return buffer.getvalue()
 
 
+def _dialect(reading: ReadOptions) -> tuple[str, str]:
+    """The separator and the decimal mark."""
+    if reading.separator == ";" or (reading.decimal == "," and reading.separator != ","):
+        return ";", reading.decimal or ","
+    return ",", "."
+
+
+def _cells(column: pd.Series, decimal: str) -> pa.Array:
+    cells = pa.array(column, from_pandas=True)
+    if pa.types.is_floating(cells.type) and decimal != ".":
+        return pc.replace_substring(cells.cast(pa.string()), ".", decimal)
+    return cells if pa.types.is_primitive(cells.type) else _defused(cells)
+
+
 def _defused(column: pa.Array) -> pa.Array:
     text = column.cast(pa.string())
-    risky = pc.and_not(pc.match_substring_regex(text, _FORMULA), pc.match_substring_regex(text, _HARMLESS))
-    return pc.if_else(risky, pc.binary_join_element_wise("'", text, ""), text) if pc.any(risky).as_py() else text
+    # Without their closing digits most columns have few distinct cells, which spares matching them all.
+    if not pc.any(_is_risky(pc.unique(pc.ascii_rtrim(text, "0123456789.,")))).as_py():
+        return text
+    return pc.if_else(_is_risky(text), pc.binary_join_element_wise("'", text, ""), text)
+
+
+def _is_risky(text: pa.Array) -> pa.Array:
+    return pc.and_not(pc.match_substring_regex(text, _FORMULA), pc.match_substring_regex(text, _HARMLESS))

@@ -70,14 +70,15 @@ class Shelf:
 
 
 def list_saved(home: Path, only: Iterable[str] | None = None) -> dict[str, Manifest | InputError]:
-    """By id, newest first. An analysis that cannot be opened is listed with the reason."""
+    """By id, newest first. An analysis that cannot be opened is listed last, with the reason."""
     wanted = None if only is None else set(only)
-    paths = sorted(home.glob(f"analyses/*/{MANIFEST}"), key=lambda path: path.stat().st_mtime, reverse=True)
     found: dict[str, Manifest | InputError] = {}
-    for folder in (path.parent for path in paths):
+    for folder in (path.parent for path in home.glob(f"analyses/*/{MANIFEST}")):
         if _ID.fullmatch(folder.name) and (wanted is None or folder.name in wanted):
             try:
                 found[folder.name] = Manifest.read(folder, "This analysis")
             except InputError as error:
                 found[folder.name] = error
-    return found
+    return dict(
+        sorted(found.items(), key=lambda item: -item[1].saved.timestamp() if isinstance(item[1], Manifest) else 0)
+    )

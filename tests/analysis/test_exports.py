@@ -1,17 +1,21 @@
 import csv
 import io
+import re
 import sqlite3
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.metrics import confusion_matrix
 
 from engine.analysis.rule_export import rules_sql, rules_text
 from engine.analysis.scoring import score_file
 from engine.analysis.tables import threshold_table
 from engine.analysis.thresholds import threshold_of
+from engine.data.source import ReadOptions
 from engine.errors import InputError
 from engine.storage.spreadsheet import to_csv, to_xlsx
 from engine.training.sampling import Sampling
@@ -65,6 +69,16 @@ def test_every_row_of_the_threshold_table_reproduces_its_counts(analysis):
     for row in table.itertuples():
         for flagged in (scored.scores > row.threshold, scored.scores >= row.threshold):
             assert list(confusion_matrix(scored.actual, flagged).ravel()) == [row.tn, row.fp, row.fn, row.tp]
+
+
+@given(st.lists(st.text('=+-@ \t1.,;e"\n', max_size=5), min_size=1), st.sampled_from(",;"))
+def test_any_cell_reads_back_as_typed_and_none_starts_a_formula(texts, separator):
+    data = to_csv(pd.DataFrame({"text": texts, "number": 0.5}), like=ReadOptions(separator=separator))
+    _, *rows = csv.reader(io.StringIO(data.decode("utf-8-sig")), delimiter=separator)
+    assert [(text.removeprefix("'"), half) for text, half in rows] == [
+        (text, "0,5" if separator == ";" else "0.5") for text in texts
+    ]
+    assert not [text for text, _ in rows if re.match(r"\s*([=@]|[+-].*[=@;])", text)]
 
 
 def test_text_never_becomes_a_formula():

@@ -1,3 +1,4 @@
+import errno
 import io
 import json
 
@@ -81,6 +82,54 @@ def test_existing_scores_need_no_fit(skewlens, tmp_path):
     assert (results["models"]["amount"]["brier"], results["models"]["amount"]["threshold"]) == (None, 1500)
 
 
+def test_a_column_of_scores_may_have_a_long_name(skewlens, tmp_path):
+    name = "probability_of_fraud_" * 4
+    claims(300).rename(columns={"amount": name}).to_csv("long.csv", index=False)
+    assert skewlens(f"run long.csv --target outcome --scores {name} --out out")[0] == 0
+    assert list(outputs(tmp_path)[0].iloc[:, -1]) == list(claims(300)["amount"])
+
+
+@pytest.mark.parametrize("costs", ["--cost fp=200 --cost fn=50", "--rule cost:200,50"])
+def test_costs_choose_the_threshold_and_are_added_up(skewlens, tmp_path, costs):
+    assert (
+        skewlens(f"run claims.csv --target outcome --models logistic {costs} --amount-column AMOUNT --out out")[0] == 0
+    )
+    scores, results = outputs(tmp_path)
+    scores["miss"] = 50 + claims(1500)["amount"]
+
+    def cost(part, threshold):
+        rows = scores[scores["part"] == part]
+        flagged, positive = rows["logistic"] > threshold, rows["actual"] == 1
+        return 200 * (flagged & ~positive).sum() + rows["miss"][positive & ~flagged].sum()
+
+    model = results["models"]["logistic"]
+    assert model["cost"] == pytest.approx(cost("test", model["threshold"]))
+    assert cost("validation", model["threshold"]) <= min(cost("validation", cut) for cut in np.linspace(0, 1, 41))
+
+
+def test_scored_rows_come_with_commas_for_programs_and_in_the_files_own_dialect_for_excel(skewlens):
+    skewlens("run claims.csv --target outcome --models logistic --out out")
+    new = claims(40, seed=3)
+    new.to_csv("plain.csv", index=False)
+    new.to_csv("german.csv", index=False, sep=";", decimal=",", encoding="cp1252")
+    plain, german = (pd.read_csv(io.StringIO(skewlens(f"score out {name}.csv")[1])) for name in ("plain", "german"))
+    assert list(german["score"]) == list(plain["score"])
+    for_excel = skewlens("score out german.csv --for-excel")[1]
+    assert for_excel.startswith("\ufeffamount;age;")
+    pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(for_excel), sep=";", decimal=","), plain)
+
+
+def test_a_run_that_cannot_be_written_leaves_the_last_one_whole(skewlens, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    skewlens("run claims.csv --target outcome --scores amount --out out")
+    before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
+    monkeypatch.setattr("engine.cli.outputs.build_report", full)
+    assert "No space left" in skewlens("run claims.csv --target outcome --scores age --out out")[2]
+    assert {path: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
+
+
 def test_a_number_is_predicted_or_cut(skewlens, tmp_path):
     assert skewlens("run claims.csv --target amount --out out --models logistic")[0] == 0
     scores, results = outputs(tmp_path)
@@ -119,11 +168,20 @@ def test_exported_settings_reproduce_the_analysis(skewlens, tmp_path):
         ("run claims.csv --target amount --sampling smote --out out", "need classes"),
         ("run claims.csv --target outcome --models logistic --rule guaranteed-recall:0.999 --out out", "2,995"),
         ("run claims.csv --settings claims.csv --out out", "settings file"),
+        ("run claims.csv --target amount --rule f1 --out out", "--rule has no effect"),
+        ("run claims.csv --target outcome --ratio 0.5 --out out", "--ratio has no effect"),
+        ("run claims.csv --target outcome --scores amount --tune 5 --out out", "--tune has no effect"),
+        ("run claims.csv --target outcome --split stratified --split-column age --out out", "--split-column"),
+        ("run claims.csv --target outcome --cost fn=100 --out out", "--cost fp="),
+        ("run claims.csv --target outcome --rule cost:1,5 --cost fn=100 --out out", "--cost has no effect"),
+        ("run claims.csv --target outcome --cost fp=1 --amount-column region --out out", "'region'"),
+        ("run claims.csv --target outcome --set max_depth=3 --out out", "MODEL.SETTING"),
         ("score nowhere claims.csv", "nowhere"),
         ("score claims.csv claims.csv", "not a Skewlens analysis"),
     ],
 )
-def test_a_refusal_is_one_line_that_names_the_cause(skewlens, words, cause):
+def test_a_refusal_is_one_line_that_names_the_cause_and_writes_nothing(skewlens, tmp_path, words, cause):
     status, printed, complaint = skewlens(words)
     assert (status, printed, complaint.count("\n")) == (2, "", 1)
     assert cause in complaint
+    assert not (tmp_path / "out").exists()

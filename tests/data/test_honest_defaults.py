@@ -212,6 +212,16 @@ def test_people_on_both_sides_of_a_chosen_split_are_noted(split, column, is_note
     assert any(f"{known.sum()} of the {len(known)} test rows share a 'patient'" in n for n in dataset.notes) == is_noted
 
 
+@pytest.mark.parametrize("days", [3, 40, 300, 3000])
+def test_a_random_split_is_questioned_only_where_outcomes_come_by_the_day(days):
+    day = random().integers(0, days, 1000)
+    frame = CLAIMS.assign(date=pd.Timestamp("2020-01-01") + pd.to_timedelta(day, "D"))
+    assert not any("streaks" in note for note in ask(frame).notes)
+    if days <= 300:
+        stormy = frame.assign(outcome=random(2).random(1000) < np.where(day % 8 == 0, 0.7, 0.02))
+        assert any("streaks by 'date'" in note for note in ask(stormy).notes)
+
+
 def test_a_test_on_a_few_rare_rows_or_groups_is_called_rough():
     assert ask(CLAIMS).notes == ()
     assert "only 2 rows with outcome = fraud" in ask(claims(1000, 8)).notes[0]

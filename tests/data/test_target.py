@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.data.building import build_dataset, feature_frame, suggest_question
+from engine.data.building import build_dataset, suggest_question
 from engine.data.calendar import varying_parts
+from engine.data.features import feature_frame
 from engine.data.reading import read_table
 from engine.data.samples import SAMPLES
 from engine.data.target import suggest_cut
@@ -77,6 +78,7 @@ def test_scores_are_no_predictors_and_need_none():
     ("frame", "choices", "cause"),
     [
         (claims(100, 1), {}, "Only 1 row has outcome = fraud, but at least 5 positive"),
+        (CLAIMS.assign(outcome=["frud", *CLAIMS.outcome[1:]]), {}, "'frud', the rarest value.*--positive"),
         (CLAIMS, {"target": "outcom"}, "did you mean 'outcome'"),
         (CLAIMS, {"positive": ("theft",)}, "its values are 'ok' and 'fraud'"),
         (CLAIMS, {"positive": ("ok", "fraud")}, "Every value"),
@@ -96,6 +98,11 @@ def test_scores_are_no_predictors_and_need_none():
 def test_a_question_that_cannot_be_asked_says_why(frame, choices, cause):
     with pytest.raises(InputError, match=cause):
         ask(frame, **choices)
+
+
+def test_scores_that_run_the_wrong_way_are_noted():
+    frame = CLAIMS.assign(safety=CLAIMS.amount - 600 * IS_FRAUD, risk=CLAIMS.amount + 600 * IS_FRAUD)
+    assert ask(frame, scores=("safety", "risk", "age")).notes[0].startswith("In 'safety', lower scores")
 
 
 def test_five_positives_leave_some_on_every_side():

@@ -87,6 +87,11 @@ def test_a_few_rare_rows_or_groups_seldom_make_a_clear_winner(monkeypatch, posit
     assert false_wins <= 8
 
 
+def test_one_large_group_beside_a_few_lone_rows_gives_no_interval():
+    actual, groups = np.arange(300) % 2, np.maximum(np.arange(300) - 279, 0)
+    assert np.isnan(performance(actual, np.sin(np.arange(300)) + actual, groups).estimate("roc_auc").low)
+
+
 def test_a_perfect_ranking_of_a_few_rows_is_no_certainty():
     # A model that buries 45% of all positives still puts six in a row on top once in 36 times.
     perfect = performance(np.arange(200) >= 194, np.arange(200.0))

@@ -1,4 +1,3 @@
-import json
 import math
 import warnings
 
@@ -8,7 +7,6 @@ from hypothesis import given
 
 from engine.errors import InputError
 from engine.evaluation.business import Costs
-from engine.evaluation.decisions import Decisions, Pin
 from engine.evaluation.rules import choose_threshold, parse_rule
 from tests.scores import scored_rows, small_cases
 
@@ -102,19 +100,3 @@ def test_spellings():
 def test_bad_rows_are_refused(actual, scores, cause):
     with pytest.raises(InputError, match=cause):
         choose_threshold(actual, scores)
-
-
-def test_decisions_survive_plain_json():
-    decisions = Decisions(model="Tree", rule="cost:1,9").with_rule("Forest", "k1", "recall:0.9")
-    decisions = decisions.with_threshold("k2", 0.25, "validation").with_pin(Pin("k1", 0.1, "Why", "recall:0.9"))
-    decisions = decisions.with_terms(Costs(tp=-2, amount_column="amount"), 0.01, 5000)
-    assert Decisions.from_json(json.loads(json.dumps(decisions.to_json()))) == decisions
-
-
-@pytest.mark.parametrize(
-    "fields",
-    [{"rule": "best"}, {"colour": 1}, {"pins": [{}]}, {"costs": {"fn": "x"}}, {"base_rate": 5}, {"by_hand": 3}, []],
-)
-def test_bad_decisions_are_refused(fields):
-    with pytest.raises(InputError):
-        Decisions.from_json(fields)

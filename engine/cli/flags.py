@@ -1,0 +1,114 @@
+"""From the run command's options to an analysis's settings. An option that would have no effect is refused."""
+
+import json
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from ..analysis.settings import Settings
+from ..analysis.state import RESERVED_SHARE
+from ..data.dataset import Question
+from ..data.source import Source
+from ..errors import InputError
+from ..evaluation.business import Costs
+from ..evaluation.counts import CELLS
+from ..evaluation.decisions import Decisions
+from ..evaluation.spelling import parse_rule
+from ..models.parameters import Counts
+from ..models.registry import MAIN_MODELS, model_spec
+from ..training.sampling import Sampling
+from ..training.variant import Search, Variant
+from ..wording import listing
+from .options import Flags, given, is_given, pairs, read_options
+
+DEFAULT_MODELS = ("tree", "forest")
+_FOR_CLASSES = ("positive", "above", "below", "rule", "costs", "amount_column", "base_rate", "volume", "reserved_share")
+_SPELLINGS = {"costs": "cost", "params": "set"}
+
+
+def settings_of(flags: Flags) -> Settings:
+    if (path := flags["settings"]) is not None:
+        if any(is_given(flags, name) for name in flags if name != "settings"):
+            raise InputError("--settings holds every choice, so it goes with --out and --scheduler only.")
+        return Settings.loads(bytes(Source.from_path(path).data), path.name)
+    if flags["target"] is None:
+        raise InputError("Name the column to predict with --target.")
+    if flags["above"] is not None or flags["below"] is not None:
+        _refuse(flags, ("positive",), "beside --above or --below")
+    if flags["split"] == "stratified":
+        _refuse(flags, ("split_column",), "on a stratified split")
+    decisions, question = _decisions(flags), Question(**given(flags, Question))
+    if decisions.needs_reserved_rows and not question.reserved_share:
+        question = replace(question, reserved_share=RESERVED_SHARE)
+    return Settings(question, _variants(flags), read_options(flags), decisions)
+
+
+def refuse_options_for_classes(flags: Flags, target: str) -> None:
+    _refuse(flags, _FOR_CLASSES, f"while {target!r} is predicted as a number, not as an event")
+
+
+def _refuse(flags: Flags, names: tuple[str, ...], when: str) -> None:
+    for name in names:
+        if is_given(flags, name):
+            raise InputError(f"--{_SPELLINGS.get(name, name).replace('_', '-')} has no effect {when}.")
+
+
+def _decisions(flags: Flags) -> Decisions:
+    """Whoever names costs and no rule wants the least cost."""
+    if not flags["costs"] and flags["amount_column"] is None:
+        return Decisions(**given(flags, Decisions))
+    rule = parse_rule(spelling := flags["rule"] or "cost")
+    amounts = {cell: _amount(cell, text) for cell, text in pairs(flags["costs"], "--cost")}
+    if rule.kind == "cost" and rule.numbers:
+        _refuse(flags, ("costs",), f"beside --rule {spelling}, which has its own")
+        amounts = dict(zip(("fp", "fn"), rule.numbers, strict=True))
+    if rule.kind == "cost" and amounts.keys().isdisjoint({"fp", "tn"}):
+        raise InputError("The least cost depends on what a false alarm costs too: add --cost fp=AMOUNT.")
+    if rule.kind == "cost" and amounts.keys().isdisjoint({"fn", "tp"}) and flags["amount_column"] is None:
+        raise InputError("The least cost depends on what a miss costs too: add --cost fn=AMOUNT or --amount-column.")
+    costs = Costs(**dict.fromkeys(CELLS, 0.0) | amounts, amount_column=flags["amount_column"])
+    return Decisions(**given({**flags, "rule": spelling, "costs": costs}, Decisions))
+
+
+def _amount(cell: str, text: str) -> float:
+    if cell not in CELLS:
+        raise InputError(f"--cost is for {listing(CELLS, 'or')}, not {cell!r}.")
+    try:
+        return float(text)
+    except ValueError:
+        raise InputError(f"The cost for {cell} must be a number, not {text!r}.") from None
+
+
+def _variants(flags: Flags) -> tuple[Variant, ...]:
+    params: dict[str, dict[str, Any]] = {key: {} for key in _model_keys(flags)}
+    if not params:
+        _refuse(flags, ("sampling", "tune", "params"), "unless --models names a model to fit")
+    for path, text in pairs(flags["params"], "--set"):
+        key, _, name = path.lower().partition(".")
+        if key not in params or not name:
+            models = listing(list(params), "or", most=20)
+            raise InputError(f"--set takes MODEL.SETTING=VALUE, where MODEL is {models} (--models), not {path!r}.")
+        params[key][name] = _value(key, name, text)
+    sampling = Sampling((flags["sampling"] or "none").lower(), 1.0 if flags["ratio"] is None else flags["ratio"])
+    if not sampling.has_ratio:
+        _refuse(flags, ("ratio",), f"with --sampling {sampling.method}")
+    search = None if flags["tune"] is None else Search(flags["tune"])
+    return tuple(Variant(key, key, params[key], sampling, flags["calibration"] or "auto", search) for key in params)
+
+
+def _model_keys(flags: Flags) -> list[str]:
+    if flags["models"] is None:
+        return [] if flags["scores"] else list(DEFAULT_MODELS)
+    words = [word.strip().lower() for word in flags["models"].split(",")]
+    return [model_spec(key).key for word in words for key in (MAIN_MODELS if word == "all" else [word])]
+
+
+def _value(key: str, name: str, text: str) -> Any:
+    """A number, true, false or none, a list such as 64,32, or else the text itself. The spec then checks it."""
+    spec = model_spec(key)
+    named = [item for item in (*spec.classifier.parameters, *spec.regressor.parameters) if item.name == name]
+    with suppress(ValueError):
+        if any(isinstance(item, Counts) for item in named):
+            return tuple(json.loads(f"[{text.strip('[]()')}]"))
+        return json.loads(text.lower())
+    return None if text.lower() == "none" and not any(item.accepts(text) for item in named) else text
