@@ -46,7 +46,7 @@ class Activity:
             self.state = "cancelled"
         except Exception as error:
             # When the server is stopped in mid-fit, thread pools refuse further work. That is no fault to report.
-            is_stopping = isinstance(error, RuntimeError) and "interpreter shutdown" in str(error)
+            is_stopping = isinstance(error, RuntimeError) and str(error).startswith("cannot schedule new futures")
             self.problem, self.state = ("", "cancelled") if is_stopping else (explain_failure(error), "failed")
 
 

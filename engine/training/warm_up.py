@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..models.registry import model_spec
+from .background import Activity
 
 _turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
@@ -21,7 +22,7 @@ def warm_up(*keys: str) -> None:
 
 @cache
 def warm_up_soon(*keys: str) -> None:
-    threading.Thread(target=warm_up, args=keys, daemon=True).start()
+    Activity(lambda _: warm_up(*keys))
 
 
 @cache
