@@ -1,14 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode
+KERNELS := $(shell grep -rl --include='*.py' @kernel engine)
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
 .PHONY: run test lint format browser peers benchmark pictures
 
-run: .venv/runtime
+run: .venv/compiled
 	$(BIN)/streamlit run app.py
 
-test: .venv/dev browser
+test: .venv/dev .venv/compiled browser
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile
 
 lint: .venv/dev node_modules
@@ -31,6 +32,10 @@ pictures: .venv/dev browser
 .venv/runtime: requirements.txt
 	test -x $(BIN)/uv || ($(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv)
 	$(INSTALL) --python $(BIN)/python -r requirements.txt
+	touch $@
+
+.venv/compiled: .venv/runtime $(KERNELS)
+	$(BIN)/python -m engine prepare
 	touch $@
 
 .venv/dev: .venv/runtime pyproject.toml

@@ -90,6 +90,15 @@ def score(folder: Path, file: Path, model: str | None, for_excel: bool, **flags:
     score_rows(folder, file, model, options.read_options(flags), for_excel)
 
 
+@skewlens.command()
+def prepare() -> None:
+    """Compile the models now. Otherwise each one's first fit after an install waits for that."""
+    from .preparing import compile_models
+
+    click.echo("Compiling the models, once.", err=True)
+    compile_models()
+
+
 @contextmanager
 def _importing() -> Iterator[None]:
     """Libraries make many objects and free none, so collecting among them, now or at exit, only wastes time."""

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..models.registry import model_spec
 from .background import Activity
+from .sampling import Sampling
 
 _turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
@@ -25,12 +26,21 @@ def warm_up_soon(*keys: str) -> None:
     Activity(lambda _: warm_up(*keys))
 
 
+def warm_up_samplers() -> None:
+    model_spec("logistic").classifier().fit(*_tiny_table(), sampler=Sampling("smoteenn"))
+
+
 @cache
 def _prepare(key: str) -> None:
     spec = model_spec(key)
     if spec.warm_up is not None:
         spec.warm_up()
         return
+    X, y = _tiny_table()
+    spec.classifier(random_state=0).fit(X, y).score_rows(X)
+
+
+def _tiny_table() -> tuple[pd.DataFrame, pd.Series]:
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"number": rng.normal(size=80), "category": rng.choice(["a", "b", "c"], size=80)})
-    spec.classifier(random_state=0).fit(frame, frame["number"] > 0.5).score_rows(frame)
+    return frame, frame["number"] > 0.5
