@@ -16,6 +16,7 @@ _FAMILIES = {
 _HOMES = {
     **{name + kind: f"models.{home}" for name, home in _FAMILIES.items() for kind in ("Classifier", "Regressor")},
     "choose_threshold": "evaluation.rules",
+    "Costs": "evaluation.business",
     "Sampling": "training.sampling",
     "InputError": "errors",
 }

@@ -4,8 +4,10 @@ import warnings
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..data.identifiers import group_codes
 from ..errors import InputError
 from ..types import Bools, Floats
 from ..wording import count, percent
@@ -49,10 +51,14 @@ def choose_threshold(
     out of reach gives a warning and the nearest threshold.
     """
     parsed = parse_rule(rule)
+    if set(pd.unique(np.ravel(actual))) != {0, 1}:
+        raise InputError("The labels must be 0 and 1, with at least one of each, such as y == 'fraud'.")
     labels = _numbers(actual, "labels")
-    if set(np.unique(labels)) != {0, 1}:
-        raise InputError("The labels must be 0 and 1, with at least one of each.")
-    group_of = None if groups is None else np.unique(np.asarray(groups), return_inverse=True)[1]
+    if costs is not None and not isinstance(costs, Costs):
+        raise InputError(f"The costs must be given like Costs(fp=1, fn=10), not as {costs!r}.")
+    if groups is not None and np.ndim(groups) != 1:
+        raise InputError("The groups must be one column, with a value for each row.")
+    group_of = None if groups is None else group_codes(pd.Series(groups))
     scored = Scored(labels, _numbers(scores, "scores"), group_of)
     row_amounts = None if amounts is None else _numbers(amounts, "amounts")
     if any(len(values) != len(labels) for values in (scored.scores, group_of, row_amounts) if values is not None):

@@ -81,6 +81,12 @@ def test_a_bad_rule_is_refused_by_name(text):
         parse_rule(text)
 
 
+def test_groups_may_be_names_with_gaps():
+    actual, scores = [0] + [1] * 6, np.arange(7.0)
+    with pytest.raises(InputError, match="there are 4"):
+        choose_threshold(actual, scores, "guaranteed-recall:0.8", groups=["a", "a", "a", "b", "b", None, None])
+
+
 def test_spellings():
     assert parse_rule(" Recall:7% ") == parse_rule("recall:0.07")
     assert parse_rule("guaranteed-fpr:0.05").title == "False positive rate at most 5%, with 95% confidence"
