@@ -10,8 +10,8 @@ import plotly.graph_objects as go
 from ..evaluation.comparison import Estimate
 from ..evaluation.counts import Confusion
 from ..evaluation.reliability import Reliability
-from ..wording import number, percent
-from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure
+from ..wording import number, percent, shorten
+from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure, row_labels
 
 
 def intervals_figure(
@@ -20,19 +20,19 @@ def intervals_figure(
     """A dot and a line for each model, top to bottom in the order given."""
     figure = new_figure(title, height=90 + 34 * len(estimates), showlegend=False)
     for position, (name, (value, low, high)) in enumerate(estimates.items()):
+        ends = "" if math.isnan(low) else f" ({number(low, 3)} to {number(high, 3)})"
         figure.add_scatter(
             x=[value],
             y=[position],
             mode="markers",
             marker={"color": colours[name], "size": 11},
             error_x={"array": [high - value], "arrayminus": [value - low], "color": colours[name], "width": 0},
-            hovertemplate=f"{inert(name)}: {number(value, 3)} ({number(low, 3)} to {number(high, 3)})<extra></extra>",
+            hovertemplate=f"{inert(name)}: {number(value, 3)}{ends}<extra></extra>",
         )
     if marks_zero:
         figure.add_vline(0, line={"color": GUIDE, "dash": "dash"})
         figure.update_xaxes(rangemode="tozero")
-    ticks = {"tickvals": list(range(len(estimates))), "ticktext": [inert(name, 30) for name in estimates]}
-    return figure.update_xaxes(showgrid=True).update_yaxes(range=[len(estimates) - 0.5, -0.5], showgrid=False, **ticks)
+    return figure.update_xaxes(showgrid=True).update_yaxes(row_labels([inert(name, 30) for name in estimates]))
 
 
 def reliability_figure(curves: Mapping[str, Reliability], colours: Mapping[str, str], positive_name: str) -> go.Figure:
@@ -41,7 +41,7 @@ def reliability_figure(curves: Mapping[str, Reliability], colours: Mapping[str, 
     floor = max(seen[seen > 0].min(initial=0.5) / 1.6, 1e-5)
     top = min(max(curve.high.max() for curve in curves.values()) * 1.3, 1.0)
     top = max(top, seen.max())
-    figure = new_figure("What the model says", f"Share with {positive_name}", height=520)
+    figure = new_figure("What the model says", f"Share with {shorten(positive_name, 36)}", height=420)
     line = {"color": GUIDE, "dash": "dash", "width": 1.5}
     figure.add_scatter(x=[floor, top], y=[floor, top], mode="lines", line=line, name="Perfect", hoverinfo="skip")
     for name, curve in curves.items():
@@ -80,7 +80,8 @@ def matrix_html(matrix: Confusion, positive_name: str, negative_name: str) -> st
             f"<b>{amount:,}</b><small>{word}</small></td>"
             for amount, word in cells
         )
-        return f'<tr><th scope="row">{html.escape(name)}</th>{shaded}<td>{total:,}</td></tr>'
+        heading = f'<th scope="row" title="{html.escape(name)}">{html.escape(shorten(name, 30))}</th>'
+        return f"<tr>{heading}{shaded}<td>{total:,}</td></tr>"
 
     return (
         '<table class="matrix"><tr><td></td><th>Flagged</th><th>Not flagged</th><th>Total</th></tr>'

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from ..analysis.result import Result
 from ..models.trees import ForestClassifier, ForestRegressor
 from .influence import MOST_BARS
-from .theme import inert, new_figure
+from .theme import inert, new_figure, row_labels
 from .tree import round_counts
 
 
@@ -27,8 +27,7 @@ def importance_figure(result: Result) -> go.Figure:
         hovertext=list(map(inert, names)),
         hovertemplate="%{hovertext}: %{x:.1%}<extra></extra>",
     )
-    labels = [inert(name, 32) for name in names]
-    figure.update_yaxes(tickvals=np.arange(len(order)), ticktext=labels, autorange="reversed", showgrid=False)
+    figure.update_yaxes(row_labels([inert(name, 44) for name in names]))
     return figure.update_xaxes(tickformat=".1~%")
 
 

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ..models.design import NUMBER
 from ..models.hme.mixture import SearchLog
 from ..types import Floats
-from ..wording import number, percent, shorten
+from ..wording import number, percent
+from .effects import effect_text
 from .hme_reading import Reading
-from .theme import GUIDE, inert, model_colour, new_figure
+from .theme import GUIDE, inert, model_colour, new_figure, row_labels
 
 MOST_INPUTS = 15
 MOST_EXPERTS = 10
@@ -33,7 +33,7 @@ def gates_figure(reading: Reading) -> go.Figure:
         line = {"color": colours.get(node, GUIDE), "width": width}
         traces.append(go.Scatter(x=x, y=y, mode="lines", line=line, opacity=0.55, hoverinfo="skip"))
         if depth <= DEEPEST_LABELLED:
-            text = "<br>".join(inert(reason, 48 if depth < 3 else 30) for reason in reading.reasons[node])
+            text = "<br>".join(inert(reason, 56 if depth < 3 else 30) for reason in reading.reasons[node])
             side = 1 if down[node] <= down[gate] else -1
             where = {"yanchor": "bottom" if side > 0 else "top", "yshift": side * (width / 2 + 2)}
             notes.append(_note(text, across[gate] + 0.2, down[node], **where))
@@ -57,7 +57,7 @@ def coefficients_figure(reading: Reading) -> go.Figure:
     figure = new_figure(height=110 + 27 * len(order))
     figure.add_heatmap(
         z=effects,
-        text=[[_effect(value, reading.is_classification) for value in line] for line in effects],
+        text=[[effect_text(value, reading.is_classification) for value in line] for line in effects],
         texttemplate="%{text}",
         textfont={"color": "#14181f", "size": 13},
         colorscale=EFFECT_SCALE,
@@ -71,8 +71,9 @@ def coefficients_figure(reading: Reading) -> go.Figure:
     headings = [_node_label(reading, node, 12 if len(shown) > 5 else 24) for node in nodes[shown]]
     # A few experts do not need the page's whole width.
     width = {"domain": [0, min(0.25 * len(shown), 1)]}
-    figure.update_xaxes(side="top", tickangle=0, **width, **_ticks(headings))
-    return figure.update_yaxes(autorange="reversed", **_ticks([_input_label(reading, j) for j in order]))
+    ticks = {"tickvals": list(range(len(headings))), "ticktext": headings}
+    figure.update_xaxes(side="top", tickangle=0, showgrid=False, fixedrange=True, **width, **ticks)
+    return figure.update_yaxes(row_labels([inert(reading.step_names[j]) for j in order]), fixedrange=True)
 
 
 def likelihood_figure(log: SearchLog, colour: str) -> go.Figure:
@@ -144,21 +145,3 @@ def _node_label(reading: Reading, node: int, room: int = 22) -> str:
 def _note(text: str, x: float, y: float, **place: Any) -> dict[str, Any]:
     style = {"showarrow": False, "align": "left", "xanchor": "left", "font": {"size": 13}}
     return {"text": text, "x": x, "y": y, **style, **place}
-
-
-def _ticks(labels: list[str]) -> dict[str, Any]:
-    return {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False, "fixedrange": True}
-
-
-def _input_label(reading: Reading, j: int) -> str:
-    step = f" up by {number(reading.steps[j])}" if reading.design.level[j] == NUMBER else ""
-    return inert(shorten(reading.names[j], 40) + step)
-
-
-def _effect(value: float, as_odds: bool) -> str:
-    if not as_odds:
-        return f"{'+' if value > 0 else '−'}{number(abs(value), 2)}" if value else "–"
-    if abs(value) > np.log(1000):
-        return "× over 1,000" if value > 0 else "× under 0.001"
-    shown = number(np.exp(value), 3 if 0 < value < 0.1 else 2)
-    return "–" if shown == "1" else f"× {shown}"

@@ -1,6 +1,5 @@
 """A fitted mixture of experts, read out on its training rows in the user's names and units."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +14,7 @@ from ..models.schema import Schema
 from ..models.standardised import search_sample
 from ..types import Floats, Ints
 from ..wording import listing, number, percent, shorten
+from .effects import round_steps, step_names
 
 MOST_REASONS = 3
 # A column is named as a reason for a branch if its sway is at least this share of the strongest column's.
@@ -25,7 +25,7 @@ LEAST_SWAY = 0.3
 class Reading:
     """By node: its `shares` of the rows, their mean `outcomes`, and the `reasons` for which a row goes there.
 
-    By input: its `names`, its `spreads` over the rows, and round `steps` of about one spread in its own units.
+    By input: its `names`, its `spreads` over the rows, round `steps` in its own units, and `step_names`.
     """
 
     mixture: Mixture
@@ -39,6 +39,7 @@ class Reading:
     names: list[str]
     spreads: Floats
     steps: Floats
+    step_names: list[str]
 
     @classmethod
     def of(cls, result: Result) -> "Reading":
@@ -62,7 +63,8 @@ class Reading:
             [wording.reasons(mixture, node, reach) if node else [] for node in range(len(shares))],
             design.names(model.schema_),
             inputs.std(axis=0),
-            np.where(design.level == NUMBER, [_round_step(scale) for scale in design.scale], 1.0),
+            round_steps(design),
+            step_names(design, model.schema_),
         )
 
     @property
@@ -149,16 +151,10 @@ class _Wording:
         return f"{name} is {'' if upwards else 'not '}{listing(values, 'or', 3)}"
 
     def _column(self, j: int) -> str:
-        return shorten(self.schema.features[self.design.source[j]].name, 30)
+        return self.schema.features[self.design.source[j]].name
 
     def _value(self, j: int, standard: float) -> str:
         """Back in the column's own units, through the rows themselves, since its tails may be compressed."""
         raw = self.X[:, self.design.source[j]]
         known = ~np.isnan(raw)
         return number(float(np.interp(standard, np.sort(self.inputs[known, j]), np.sort(raw[known]))), 2)
-
-
-def _round_step(spread: float) -> float:
-    """The nearest of 1, 2, 5, 10, 20 and so on."""
-    power = 10.0 ** math.floor(math.log10(spread))
-    return min((1, 2, 5, 10), key=lambda digit: abs(math.log(digit * power / spread))) * power

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from ..analysis.probe import Probe
@@ -11,7 +12,7 @@ from ..evaluation.influence import Importance
 from ..models.schema import Feature
 from ..types import Floats
 from ..wording import number
-from .theme import GUIDE, POSITIVE, SCORE_SCALE, inert, new_figure, new_panels
+from .theme import GUIDE, POSITIVE, SCORE_SCALE, inert, new_figure, new_panels, row_labels
 
 MOST_BARS = 20
 MOST_DOTS = 400
@@ -30,8 +31,7 @@ def importance_figure(probe: Probe, importance: Importance) -> go.Figure:
         customdata=[inert(name) for name in names],
         hovertemplate="%{customdata}: %{x:.4f}<extra></extra>",
     )
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [inert(name, 40) for name in names]}
-    return figure.update_yaxes(autorange="reversed", showgrid=False, **ticks)
+    return figure.update_yaxes(row_labels([inert(name, 60) for name in names]))
 
 
 def dependence_figure(probe: Probe, column: int, scores: Floats, threshold: float | None) -> go.Figure:
@@ -57,7 +57,7 @@ def dependence_figure(probe: Probe, column: int, scores: Floats, threshold: floa
 def score_map_figure(probe: Probe, across: int, up: int, scores: Floats, threshold: float) -> go.Figure:
     """Scores by colour, the threshold's boundary as a line, and a draw of test rows as dots."""
     dataset = probe.result.dataset
-    figure = new_figure(probe.features[across].name, probe.features[up].name, height=520)
+    figure = new_figure(probe.features[across].name, probe.features[up].name, height=480)
     x, y = probe.grid(across), probe.grid(up)
     _add_surface(figure, probe, across, up, scores)
     flagged = scores > threshold
@@ -92,6 +92,15 @@ def _add_surface(figure: go.Figure, probe: Probe, across: int, up: int, scores: 
     figure.update_layout(coloraxis={"colorscale": SCORE_SCALE, "colorbar": bar})
     for update, column, grid in ((figure.update_xaxes, across, x), (figure.update_yaxes, up, y)):
         update(range=edges(grid)[[0, -1]], showgrid=False, **level_ticks(probe.features[column], grid), **where)
+
+
+def partners(probe: Probe, across: int, columns: Sequence[int]) -> list[int]:
+    """The other columns in their order, but last any near copy of `across`, against which all rows lie on a line."""
+    rows = pd.DataFrame(probe.everyday_X)
+    others = [column for column in columns if column != across]
+    with np.errstate(invalid="ignore", divide="ignore"):
+        is_copy = rows[others[:MOST_BARS]].corrwith(rows[across]).abs() > 0.97
+    return sorted(others, key=lambda column: is_copy.get(column, False))
 
 
 def edges(grid: Floats) -> Floats:

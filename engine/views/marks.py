@@ -1,4 +1,4 @@
-"""Labels and markers that the MARS and PRIM pictures share."""
+"""Labels and markers that the tree, MARS and PRIM pictures share."""
 
 import re
 import textwrap

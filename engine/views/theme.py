@@ -53,10 +53,11 @@ def new_figure(x_title: str = "", y_title: str = "", height: int = 360, **layout
         layout={
             "template": {"layout": {"colorway": MODEL_COLOURS}},
             "height": height,
-            "margin": {"l": 10, "r": 16, "t": 16, "b": 10},
+            "margin": {"l": 10, "r": 30, "t": 16, "b": 10},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
-            "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": GUIDE, "activecolor": NEGATIVE},
+            # Down the right margin, where it covers no legend or title.
+            "modebar": {"orientation": "v", "bgcolor": "rgba(0,0,0,0)", "color": GUIDE, "activecolor": NEGATIVE},
             "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
             "xaxis": _axis(x_title),
             "yaxis": _axis(y_title),
@@ -77,6 +78,12 @@ def new_panels(titles: Sequence[str], columns: int, panel_height: int) -> go.Fig
         place = {"x": 0.5, "y": 1, "xref": "x domain", "yref": "y domain", "yanchor": "bottom"}
         figure.add_annotation(text=inert(title, 44), showarrow=False, exclude_empty_subplots=False, **place, **where)
     return figure.update_xaxes(_axis("")).update_yaxes(_axis(""))
+
+
+def row_labels(labels: Sequence[str]) -> dict[str, Any]:
+    """A y axis for one bar or dot to a line, from the top down. The labels are inert already."""
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": list(labels)}
+    return {"range": [len(labels) - 0.5, -0.5], "showgrid": False, **ticks}
 
 
 def _axis(title: str) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from ..models.trees import TreeClassifier, TreeRegressor
 from ..models.trees.sizing import PruningCurve
 from ..types import Floats
 from ..wording import count
+from .marks import STEADY
 from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure
 from .tree_census import Census
 
@@ -32,7 +33,7 @@ def pruning_figure(curve: PruningCurve, in_use: int, picked: int, colour: str) -
     """Performance by leaves. `picked` is a position on the curve, and `in_use` a number of leaves."""
     figure = new_figure("Leaves", _MEASURES[curve.measure], height=320, hovermode="x", dragmode=False, showlegend=True)
     leaves, losses = curve.leaves, curve.training if curve.held_out is None else curve.held_out
-    points: dict[str, Any] = {"x": leaves, "mode": "lines+markers", "unselected": {"marker": {"opacity": 1}}}
+    points: dict[str, Any] = {"x": leaves, "mode": "lines+markers", **STEADY}
     points["hovertemplate"] = "%{y:.3~r}<extra></extra>"
     training = _shown(curve, curve.training)
     figure.add_scatter(y=training, name="Training rows", line={"color": GUIDE, "dash": "dot"}, marker_size=4, **points)

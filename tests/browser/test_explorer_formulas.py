@@ -22,7 +22,7 @@ def run(browser):
     page.route("**/*", lambda route: route.fulfill(body="", content_type="text/html"))
     page.route("**/*.js", lambda route: route.fulfill(path=assets.STATIC / route.request.url.rpartition("/")[2]))
     page.goto("http://127.0.0.1/")
-    script = "async cases => {{ const js = await import('/{}.js'); return cases.map(item => ({})(item)); }}"
+    script = "async cases => {{ const js = await import('/{}.js'); return Promise.all(cases.map(x => ({})(x))); }}"
     yield lambda module, body, cases: page.evaluate(script.format(module, body), cases)
     page.close()
 
@@ -69,6 +69,27 @@ def test_packed_scores_give_the_engines_counts_and_intervals(run, rows):
     for threshold, (cells, shortest, interval) in zip(thresholds, answers, strict=True):
         assert (Confusion(**cells), shortest) == (counts.at(threshold), counts.threshold(counts.cut(threshold)))
         np.testing.assert_allclose(interval, rate_intervals(rows, threshold)["precision"])
+
+
+@pytest.mark.parametrize(("rows", "cells"), [(1500, (0.008, 0.02, 0.008)), (300, (0.2, 0.1, 0.03))])
+def test_intervals_of_the_summary_measures_hold_the_truth_about_95_times_in_100(run, rows, cells):
+    shares = dict(zip(("tp", "fp", "fn", "tn"), (*cells, 1 - sum(cells)), strict=True))
+    drawn = np.random.default_rng(0).multinomial(rows, list(shares.values()), 1000).tolist()
+    body = """async counts => {
+        const { measureInterval } = await import("/measure_interval.js");
+        const ranges = ["recall", "fpr"].map(name => js.wilson(...js.fraction(counts, name)));
+        ranges.push(js.wilson(counts.tp + counts.fn, js.total(counts)));
+        return [js.lift, js.balancedAccuracy, js.mcc, seen => js.fbeta(seen, 1), seen => js.fbeta(seen, 2)]
+            .map(measure => measureInterval(measure, counts, ranges, [-Infinity, Infinity]));
+    }"""
+    low, high = np.moveaxis(run("formulas", body, [dict(zip(shares, row, strict=True)) for row in drawn]), 2, 0)
+    truth = Confusion(**shares)
+    truths = np.array([truth.lift, truth.balanced_accuracy, truth.mcc, truth.fbeta(1), truth.fbeta(2)])
+    assert ((low <= truths) & (truths <= high)).mean(axis=0) == pytest.approx(0.95, abs=0.025)
+
+
+def test_an_interval_that_reaches_an_end_is_worded_plainly(run):
+    assert set(run("formulas", "rows => js.percent(js.wilson(rows, rows, 1.3)[1])", list(range(1, 99)))) == {"100%"}
 
 
 def test_net_benefit_is_zero_where_the_alerts_are_as_risky_as_the_threshold(run):

@@ -1,5 +1,6 @@
 """What the explorer is told: a small description of the analysis, and bulky scores that it fetches once."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -8,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from ...analysis import thresholds
+from ...analysis.memo import remember
 from ...analysis.result import Result
 from ...analysis.state import Analysis
 from ...data.dataset import Dataset
@@ -82,6 +84,7 @@ def _payload(analysis: Analysis, parts: Sequence[Part], is_live: bool) -> Payloa
             "volume": decisions.volume,
         },
         "nearBest": costs and {"key": chosen.key, "range": list(thresholds.near_best(analysis, chosen))},
+        "costRange": costs and _cost_range(analysis, chosen),
         "colours": {"positive": POSITIVE, "negative": NEGATIVE, "guide": GUIDE},
         "plotlyConfig": PLOTLY_CONFIG,
     }
@@ -131,6 +134,14 @@ def _threshold(threshold: thresholds.Threshold) -> dict[str, Any]:
         return asdict(threshold)
     rule = parse_rule(threshold.rule)
     return asdict(threshold) | {"title": rule.title, "kind": rule.kind, "numbers": list(rule.numbers)}
+
+
+def _cost_range(analysis: Analysis, result: Result) -> dict[str, Any] | None:
+    """The interval that the report gives."""
+    threshold = thresholds.threshold_of(analysis, result).value
+    memo = ("cost", result.key, threshold, analysis.decisions.terms)
+    _, *ends = remember(result.dataset, memo, lambda: thresholds.cost_on_test_rows(analysis, result, threshold))
+    return {"key": result.key, "threshold": threshold, "range": ends} if all(map(math.isfinite, ends)) else None
 
 
 def _segments(analysis: Analysis, result: Result, part: Part, column: str) -> dict[str, Any]:

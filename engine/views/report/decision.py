@@ -7,7 +7,6 @@ from ...analysis import thresholds
 from ...analysis.result import Result
 from ...analysis.state import Analysis
 from ...analysis.tables import performance
-from ...evaluation.business import cost_with_interval
 from ...evaluation.comparison import MEASURES
 from ...evaluation.counts import Confusion, count
 from ...evaluation.intervals import rate_intervals
@@ -75,8 +74,7 @@ def _alerts(seen: Confusion, interval: tuple[float, float]) -> str:
 
 def _cost(analysis: Analysis, result: Result, threshold: float) -> Fact:
     terms, scored = analysis.decisions.terms, result.scored("test")
-    amounts = thresholds.amounts_of(thresholds.amount_column(analysis), result, "test")
-    total, *ends = cost_with_interval(scored, threshold, terms, amounts)
+    total, *ends = thresholds.cost_on_test_rows(analysis, result, threshold)
     sign = -1 if total < 0 else 1
     low, high = sorted(sign * end for end in ends)
     rows = f"for {number(terms.volume or len(scored.actual))} {analysis.unit}"
@@ -102,6 +100,7 @@ def _prediction(analysis: Analysis, result: Result) -> Decision:
     details = {"mae": "the average miss", "rmse": "with large misses counting more", "r2": "of 1, for a perfect fit"}
     facts = []
     for measure, detail in details.items():
-        value, low, high = (number(figure, 3) for figure in measured.estimate(measure))
-        facts.append(Fact(MEASURES[measure].title, value, detail, f"{low} to {high}"))
+        value, low, high = measured.estimate(measure)
+        ends = "" if math.isnan(low) else f"{number(low, 3)} to {number(high, 3)}"
+        facts.append(Fact(MEASURES[measure].title, number(value, 3), detail, ends))
     return Decision(f"Use {result.name} to predict {target}", f"{_tested_on(analysis, result)}.", facts, [])

@@ -16,8 +16,9 @@ export function costPanel(store) {
   const [here, nobody, everyone] = ["here", "nobody", "everyone"].map((name) =>
     el("b", { "data-testid": `cost-${name}` }),
   );
-  const figure = (name, value) => el("div", el("small", name), value);
-  const [rows, range] = [el("small"), el("p.note", { "data-testid": "near-best" })];
+  const interval = el("small", { "data-testid": "cost-interval", title: "95% interval" });
+  const figure = (name, ...values) => el("div", el("small", name), el("div", values));
+  const [rows, range] = [el("small"), el("p.note.near-best", { "data-testid": "near-best" })];
   const least =
     store.data.isLive &&
     button(".button.primary", { onclick: () => store.chooseRule("cost") }, "Use the least-cost threshold");
@@ -69,7 +70,7 @@ export function costPanel(store) {
         rows,
         el(
           ".totals",
-          figure("At this threshold", here),
+          figure("At this threshold", here, interval),
           figure("Flag nobody", nobody),
           figure("Flag everyone", everyone),
           least,
@@ -92,6 +93,7 @@ export function costPanel(store) {
     move() {
       const [x, y] = [axis.place(store.threshold), costAt(store.cut)];
       setText(here, amount(y));
+      setText(interval, store.costRange?.map(amount).join(" to ") ?? "");
       chart.mark([{ key: "marker", kind: "marker", x, y, colour: store.model.colour }]);
     },
   };

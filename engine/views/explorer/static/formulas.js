@@ -41,7 +41,9 @@ export function countUpTo(values, limit) {
 export function wilson(hits, rows, designEffect = 1) {
   const [share, pull] = [ratio(hits, rows), ratio(Z ** 2 * designEffect, rows)];
   const halfWidth = Math.sqrt(pull * share * (1 - share) + pull ** 2 / 4);
-  return [-1, 1].map((side) => Math.min(Math.max((share + pull / 2 + side * halfWidth) / (1 + pull), 0), 1));
+  const end = (side) => (share + pull / 2 + side * halfWidth) / (1 + pull);
+  // Rounding would leave these ends a hair inside, to be shown with many digits.
+  return [share === 0 ? 0 : end(-1), share === 1 ? 1 : end(1)];
 }
 
 /** How many rows in use one positive and one negative row stand for. */

@@ -1,20 +1,23 @@
-// Tiles for the rates, with their intervals, and for the summary measures.
+// Tiles for the rates and the summary measures, with their intervals.
 
 import { el, setText } from "./dom.js";
 import { balancedAccuracy, fbeta, lift, mcc, percent, rate } from "./formulas.js";
+import { measureInterval } from "./measure_interval.js";
 import { amount, RATE_NAMES, span } from "./words.js";
 
 const decimals = (value) => value.toFixed(3).replace("-", "−");
 const ONE_CLASS = "One class is absent";
+const times = (value) => `${amount(value)}×`;
+const fScore = (beta) => [(counts) => fbeta(counts, beta), [0, 1], decimals, ONE_CLASS];
 
-// Name, technical term, value, format, and why it may be undefined.
+// Name, technical term, value, its least and most, format, and why it may be undefined.
 const MEASURES = [
-  ["Better than chance by", "Lift", lift, (value) => `${amount(value)}×`, "Nobody is flagged"],
-  ["Right, classes alike", "Balanced accuracy", balancedAccuracy, percent, ONE_CLASS],
-  ["Recall with precision", "F1", (counts) => fbeta(counts, 1), decimals, ONE_CLASS],
-  ["Recall counted double", "F2", (counts) => fbeta(counts, 2), decimals, ONE_CLASS],
-  ["Precision counted double", "F0.5", (counts) => fbeta(counts, 0.5), decimals, ONE_CLASS],
-  ["Agreement with outcome", "Matthews correlation", mcc, decimals, "All rows are treated alike"],
+  ["Better than chance by", "Lift", lift, [0, Number.POSITIVE_INFINITY], times, "Nobody is flagged"],
+  ["Right, classes alike", "Balanced accuracy", balancedAccuracy, [0, 1], percent, ONE_CLASS],
+  ["Recall with precision", "F1", ...fScore(1)],
+  ["Recall counted double", "F2", ...fScore(2)],
+  ["Precision counted double", "F0.5", ...fScore(0.5)],
+  ["Agreement with outcome", "Matthews correlation", mcc, [-1, 1], decimals, "All rows are treated alike"],
 ];
 
 export function mainMetrics(store) {
@@ -65,7 +68,8 @@ function tile(name, term, undefinedAs, id) {
   function show(value, format, interval) {
     const isDefined = !Number.isNaN(value);
     setText(figure, isDefined ? format(value) : "undefined");
-    setText(range, isDefined && interval ? span(interval) : "");
+    const describe = format === percent ? span : (ends) => ends.map(format).join(" to ");
+    setText(range, isDefined && interval.every(Number.isFinite) ? describe(interval) : "");
     setText(caption, isDefined ? term : undefinedAs);
   }
   return { element, beside, show };
@@ -84,9 +88,14 @@ function rateTile(store, key) {
   return { element, beside, move };
 }
 
-function measureTile(store, name, term, measure, format, undefinedAs) {
+function measureTile(store, name, term, measure, limits, format, undefinedAs) {
   const { element, show } = tile(name, term, undefinedAs, term);
-  return { element, move: () => show(measure(store.counts), format) };
+  function move() {
+    const { scores, cut, counts } = store;
+    const ranges = [scores.interval(cut, "recall"), scores.interval(cut, "fpr"), scores.baseRateInterval];
+    show(measure(counts), format, measureInterval(measure, counts, ranges, limits));
+  }
+  return { element, move };
 }
 
 /** A rate and its interval on a line from 0% to 100%. */

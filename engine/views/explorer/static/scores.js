@@ -45,6 +45,11 @@ export class Scores {
     return wilson(...fraction(this.counts(cut), rate), this.effects[rate][countUpTo(this.effectCuts, cut - 1)]);
   }
 
+  /** With everyone flagged, the precision is the base rate. */
+  get baseRateInterval() {
+    return this.interval(0, "precision");
+  }
+
   threshold(cut) {
     if (cut <= 0) return this.lowest;
     return cut >= this.size ? this.highest : shortDecimalBetween(this.levels[cut - 1], this.levels[cut]);

@@ -55,6 +55,12 @@ export class Store {
     return this.data.nearBest?.key === this.model.key ? this.data.nearBest.range : null;
   }
 
+  /** The interval of the cost on test rows, which the host works out once the threshold has come to rest. */
+  get costRange() {
+    const { key, threshold, range } = this.data.costRange ?? {};
+    return key === this.model.key && this.data.part === "test" && threshold === this.threshold ? range : null;
+  }
+
   scoresOf(model, kind = this.data.part) {
     return loaded.get(model.scores[kind]);
   }
@@ -170,7 +176,7 @@ export class Store {
 
   /** Without `isFinal` the host is not told, as while a number is being typed. */
   setTerms(terms, isFinal) {
-    Object.assign(this.data, { terms, nearBest: null });
+    Object.assign(this.data, { terms, nearBest: null, costRange: null });
     if (isFinal) this.send({ type: "terms", ...terms });
     this.#draw();
   }
