@@ -11,7 +11,7 @@ from .tab import settle
 
 
 def go_to(page: Page, title: str) -> None:
-    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    _ready(page, page.get_by_test_id("stTopNavLink").filter(has_text=title)).click()
     page.wait_for_function("path => location.pathname === path", arg="/" if title == "Data" else f"/{title.lower()}")
     settle(page)
 

@@ -40,4 +40,5 @@ with heading:
         label_visibility="collapsed",
         persist_state="session",
     )
-views[view or next(iter(views))](analysis, result, threshold)
+with st.spinner("Drawing"):
+    views[view or next(iter(views))](analysis, result, threshold)

@@ -8,7 +8,7 @@ from pages.panels import share
 st.title("Share")
 analysis = session.require_results()
 
-left, right = st.columns(2, gap="large")
+left, right = st.columns(2, gap="small")
 with left:
     with st.container(border=True):
         share.report(analysis)

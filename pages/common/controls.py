@@ -7,6 +7,8 @@ from engine.analysis.state import Analysis
 from engine.analysis.thresholds import PART_NAMES
 from engine.types import Part
 
+COLUMN_WIDTH = 340
+
 
 def row_set(analysis: Analysis) -> Part:
     part = st.segmented_control(

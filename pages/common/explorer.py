@@ -18,10 +18,12 @@ from .text import plain
 __all__ = ["ROUTES", "View", "show"]
 
 _KEY = "explorer"
+# Calls that wait for the same script may resume in any order, so each draws the latest data and not its own.
 _LOADER = f"""
 export default async function (component) {{
+  component.parentElement.latestCall = component;
   const {{ render }} = await import(new URL("{script_address("dashboard.js")}", location.href));
-  render(component);
+  render(component.parentElement.latestCall);
 }}
 """
 _component = st.components.v2.component("skewlens_explorer", js=_LOADER, css=assets.styles(), isolate_styles=False)

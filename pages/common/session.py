@@ -21,6 +21,7 @@ from engine.wording import listing
 from . import progress
 from .text import plain, sentence
 
+_OPENING = "address-being-opened"
 _HERE = Path(__file__).parent
 LOGO_MARK = str(_HERE / "logo_mark.svg")
 
@@ -145,9 +146,25 @@ def _stop_at(page: str, label: str) -> NoReturn:
 
 
 def _follow_address() -> None:
-    if sample := st.query_params.pop("sample", None):
-        models = st.query_params.pop("models", None)
-        open_sample(sample, models.split(",") if models else None)
-    elif (wanted := st.query_params.get("analysis")) and wanted != current().id:
+    """What the address asks for is noted first: going to another page meanwhile ends this run and clears it."""
+    address = st.query_params.to_dict()
+    if address.get("sample") or address.get("analysis", "") not in ("", current().id):
+        st.session_state[_OPENING] = address
+    if not (address := st.session_state.get(_OPENING, {})):
+        return
+    for name in ("sample", "models"):
+        st.query_params.pop(name, None)
+    try:
         with st.spinner("Opening the analysis"):
-            switch_to(library().open(wanted))
+            _open(address)
+    except Exception:  # Streamlit's own way of ending a run is no Exception.
+        st.session_state.pop(_OPENING, None)
+        raise
+    st.session_state.pop(_OPENING, None)
+
+
+def _open(address: dict[str, str]) -> None:
+    if sample := address.get("sample"):
+        open_sample(sample, address["models"].split(",") if address.get("models") else None)
+    else:
+        switch_to(library().open(address["analysis"]))

@@ -21,11 +21,9 @@ def ranking(analysis: Analysis, part: Part) -> None:
         performances = tables.performances(analysis, part)
     measures = TASK_MEASURES[dataset.task]
     titles = {key: MEASURES[key].title for key in measures}
-    verdict_area, picker = st.columns([3, 2], vertical_alignment="bottom")
-    with picker.container(horizontal_alignment="right"):
-        picked = st.pills("Judge by", measures, default=measures[0], required=True, format_func=titles.__getitem__)
+    picked = st.pills("Judge by", measures, default=measures[0], required=True, format_func=titles.__getitem__)
     verdict = judge(performances, measure := picked or measures[0])
-    verdict_area.markdown(f"#### {plain(verdict.sentence)}")
+    st.markdown(f"#### {plain(verdict.sentence)}")
     help_by_title = {measure.title: st.column_config.TextColumn(help=measure.help) for measure in MEASURES.values()}
     st.dataframe(tables.leaderboard(analysis, part), hide_index=True, column_config=help_by_title, height="content")
     method = "resampling whole groups of rows" if dataset.groups is not None else "the bootstrap"

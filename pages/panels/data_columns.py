@@ -53,8 +53,8 @@ def show(analysis: Analysis) -> None:
         disabled=["name", "missing", "values", "spread", "remark"],
         column_order=["use", "name", "kind", "missing", "spread", "values", "remark"],
         column_config={
-            "use": st.column_config.CheckboxColumn("Use", width=50),
-            "name": st.column_config.TextColumn("Column", width=_width(shown["name"], 280)),
+            "use": st.column_config.CheckboxColumn("Use", width=62),
+            "name": st.column_config.TextColumn("Column", width=_width(shown["name"], 440)),
             "kind": st.column_config.SelectboxColumn("Kind", options=get_args(Kind), required=True, width=85),
             "missing": st.column_config.NumberColumn("Missing", format="localized", width=65),
             "spread": st.column_config.BarChartColumn("Spread", y_min=0, color=_SPREAD, width=90),

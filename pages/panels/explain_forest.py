@@ -6,21 +6,21 @@ from engine.analysis.result import Result
 from engine.analysis.state import Analysis
 from engine.views.forest import forest_model, importance_figure, out_of_bag_figure
 from engine.views.tree_census import Census
-from pages.common import charts
-from pages.panels import tree_picture
+from pages.common import charts, tabs
+
+from . import tree_picture
 
 
 def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
-    whole, single = st.tabs(["The whole forest", "One tree"], key="forest-tab", on_change="rerun")
-    if whole.open:
-        left, right = whole.columns(2, gap="large")
-        with left:
-            _importance(result)
-        with right:
-            _out_of_bag(result)
-    if single.open:
-        with single:
-            _one_tree(analysis, result)
+    tabs.show({"The whole forest": _whole, "One tree": _one_tree}, "forest-tab", analysis, result)
+
+
+def _whole(analysis: Analysis, result: Result) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        _importance(result)
+    with right:
+        _out_of_bag(result)
 
 
 def _importance(result: Result) -> None:

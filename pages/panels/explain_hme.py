@@ -9,9 +9,11 @@ from engine.models.hme import HMEClassifier, HMERegressor
 from engine.views import hme as figures
 from engine.views.hme_map import ownership_figure
 from engine.views.hme_reading import Reading
+from engine.views.influence import partners
 from engine.wording import count
-from pages.common import charts, session
-from pages.common.text import plain
+from pages.common import charts, controls, session, tabs
+
+from . import coefficients
 
 NOTHING = "(nothing)"
 
@@ -22,11 +24,7 @@ def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
     if len(reading.experts) == 1:
         _say_one_is_enough(analysis, result, reading)
         del pictures["Gates"], pictures["Who owns what"]
-    tabs = st.tabs(list(pictures), on_change="rerun", key=f"hme-picture-{len(pictures)}")
-    for tab, draw in zip(tabs, pictures.values(), strict=True):
-        if tab.open:
-            with tab:
-                draw(result, reading)
+    tabs.show(pictures, f"hme-picture-{len(pictures)}", result, reading)
 
 
 def _say_one_is_enough(analysis: Analysis, result: Result, reading: Reading) -> None:
@@ -52,21 +50,14 @@ def _gates(result: Result, reading: Reading) -> None:
 
 
 def _experts(result: Result, reading: Reading) -> None:
-    subject = f"the odds of {reading.outcome_name}" if reading.is_classification else reading.outcome_name
-    st.markdown(plain(f"What each change does to {subject}, with the other columns held still."))
+    coefficients.introduce(result.dataset)
     if reading.names:
         charts.show(figures.coefficients_figure(reading), "Each expert's coefficients")
     fewer = f", for the {figures.MOST_EXPERTS} largest experts" * (len(reading.experts) > figures.MOST_EXPERTS)
     st.caption(f"The inputs that matter most{fewer}. Orange raises and blue lowers; a dash is no effect.")
-    details = st.expander("All coefficients", on_change="rerun", key="hme-equations")
-    if details.open:
-        table = reading.equations()
-        formats = {title: st.column_config.NumberColumn(format="%.4g") for title in table}
-        details.dataframe(table, column_config=formats)
-        details.caption(
-            f"{'Log-odds' if reading.is_classification else 'Change'} for one unit of each column. An empty cell "
-            "counts as the column's mean, and outlying values may count for less than these slopes say."
-        )
+    coefficients.offer_all(
+        result.dataset, reading.equations, "Outlying values may count for less than these slopes say."
+    )
 
 
 def _ownership(result: Result, reading: Reading) -> None:
@@ -75,10 +66,12 @@ def _ownership(result: Result, reading: Reading) -> None:
     columns = {probe.features[column].name: column for column in ranked if len(probe.grid(column))}
     with st.container(horizontal=True):
         tip = "The columns that the gates use most come first."
-        across = st.selectbox("Across", list(columns), key=f"hme-across-{result.key}", width=280, help=tip)
-        others = [name for name in columns if name != across]
+        across = st.selectbox(
+            "Across", list(columns), key=f"hme-across-{result.key}", width=controls.COLUMN_WIDTH, help=tip
+        )
+        others = [probe.features[column].name for column in partners(probe, columns[across], list(columns.values()))]
         choices = [*others, NOTHING] if len(used) > 1 else [NOTHING, *others]
-        up = st.selectbox("Up", choices, key=f"hme-up-{result.key}", width=280, help=tip)
+        up = st.selectbox("Up", choices, key=f"hme-up-{result.key}", width=controls.COLUMN_WIDTH, help=tip)
     charts.show(ownership_figure(probe, reading, columns[across], columns.get(up)), "Which expert owns which region")
     dots = " Each dot is a real row, coloured by its own leading expert, which its other columns help to decide."
     st.caption(f"For a row whose other columns are at their median or commonest value.{dots * (up in columns)}")

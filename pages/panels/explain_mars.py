@@ -1,7 +1,5 @@
 """A MARS model: its curves, its interactions, its equation, and the error by size, on which another can be picked."""
 
-import math
-
 import streamlit as st
 
 from engine.analysis.result import Result
@@ -9,7 +7,7 @@ from engine.analysis.state import Analysis
 from engine.views import mars as figures
 from engine.views.mars_reading import Reading
 from engine.wording import count, shorten
-from pages.common import charts, session
+from pages.common import charts, session, tabs
 from pages.common.text import plain
 
 CURVES_AT_ONCE = 12
@@ -18,10 +16,7 @@ CURVES_AT_ONCE = 12
 def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
     reading = Reading(result)
     views = {"Curves": _curves, "Interactions": _interactions, "Equation": _equation, "Size": _size}
-    for tab, view in zip(st.tabs(list(views), key="mars-tab", on_change="rerun"), views.values(), strict=True):
-        if tab.open:
-            with tab:
-                view(analysis, reading)
+    tabs.show(views, "mars-tab", analysis, reading)
 
 
 def _curves(analysis: Analysis, reading: Reading) -> None:
@@ -62,7 +57,7 @@ def _interactions(analysis: Analysis, reading: Reading) -> None:
             pairs,
             format_func=lambda pair: " and ".join(names[column] for column in pair),
             key=f"mars-pair-{reading.result.key}",
-            width=520,
+            width=640,
             help="The strongest come first.",
         )
         numbers = not any(reading.features[column].is_category for column in pair)
@@ -92,12 +87,8 @@ def _size(analysis: Analysis, reading: Reading) -> None:
     if sizes == 1:
         st.info("No term could be added to the constant, so there is no other size to pick.")
         return
-    slider, chart = f"mars-size-{result.key}", f"mars-curve-{result.key}"
+    slider = f"mars-size-{result.key}"
     st.session_state.setdefault(slider, in_use)
-
-    def follow_click() -> None:
-        for point in st.session_state[chart].selection.points[:1]:
-            st.session_state[slider] = int(point["x"])
 
     plot, controls = st.columns([5, 2], gap="large")
     with controls:
@@ -114,7 +105,7 @@ def _size(analysis: Analysis, reading: Reading) -> None:
             st.rerun()
     with plot:
         figure = figures.size_figure(model.sizes_, in_use, picked, result.colour)
-        charts.show(figure, "Error by number of terms", key=chart, on_select=follow_click, selection_mode="points")
+        charts.show_picker(figure, "Error by number of terms", slider, lambda point: int(point["x"]))
 
 
 def _outcome(reading: Reading) -> str:
@@ -124,4 +115,4 @@ def _outcome(reading: Reading) -> str:
 def _scale_note(reading: Reading) -> str:
     if reading.result.dataset.task == "regression":
         return ""
-    return f"An effect of +{math.log(2):.1f} doubles the odds, and −{math.log(2):.1f} halves them."
+    return "An effect of +0.7 doubles the odds, and −0.7 halves them."

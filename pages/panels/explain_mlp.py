@@ -6,21 +6,16 @@ from engine.analysis.probe import Probe
 from engine.analysis.result import Result
 from engine.analysis.state import Analysis
 from engine.models.mlp import MLPClassifier, MLPRegressor
+from engine.views.effects import input_spreads
 from engine.views.mlp import MOST_UNITS, architecture_figure, loss_figure
 from engine.wording import count, listing
-from pages.common import charts, session
+from pages.common import charts, session, tabs
 
 
 def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
     model = result.model
     assert isinstance(model, MLPClassifier | MLPRegressor)
-    layers, training = st.tabs(["Layers", "Loss by epoch"], on_change="rerun", key="mlp-picture")
-    if layers.open:
-        with layers:
-            _layers(result, model)
-    if training.open:
-        with training:
-            _training(result, model)
+    tabs.show({"Layers": _layers, "Loss by epoch": _training}, "mlp-picture", result, model)
 
 
 def _layers(result: Result, model: MLPClassifier | MLPRegressor) -> None:
@@ -30,7 +25,7 @@ def _layers(result: Result, model: MLPClassifier | MLPRegressor) -> None:
         f"{count(network.sizes[0], 'input').capitalize()} pass through {count(len(widths), 'hidden layer')} of "
         f"{listing(widths, most=8)} units, with {count(sum(layer.size for layer in network.layers), 'weight')} in all."
     )
-    spreads = session.cached(("spreads", result.key), lambda: model.design_.apply(Probe(result).everyday_X).std(axis=0))
+    spreads = session.cached(("spreads", result.key), lambda: input_spreads(model.design_, Probe(result)))
     output = dataset.positive_name if dataset.task == "classification" else dataset.question.target
     figure = architecture_figure(network, model.design_.names(model.schema_), spreads, output)
     charts.show(figure, "The network's layers and their strongest links")

@@ -1,6 +1,5 @@
 """A tree, its leaves as rules, and the pruning curve on which another size can be picked."""
 
-import numpy as np
 import streamlit as st
 
 from engine.analysis.result import Result
@@ -8,26 +7,22 @@ from engine.analysis.state import Analysis
 from engine.views.tree import pruning_figure, tree_model
 from engine.views.tree_census import Census
 from engine.wording import count, exact
-from pages.common import charts
+from pages.common import charts, tabs
 from pages.common.text import plain
-from pages.panels import tree_picture
+
+from . import tree_picture
 
 MOST_RULES = 50
 
 
 def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
     census = Census(result, tree_model(result).tree_, threshold)
-    picture, rules, size = st.tabs(["Tree", "Rules", "Size"], key="tree-tab", on_change="rerun")
-    if picture.open:
-        with picture:
-            st.markdown(_introduction(census))
-            tree_picture.show(analysis, census, result.key)
-    if rules.open:
-        with rules:
-            _rules(census)
-    if size.open:
-        with size:
-            _size(analysis, result, threshold)
+    tabs.show({"Tree": _picture, "Rules": _rules, "Size": _size}, "tree-tab", analysis, census)
+
+
+def _picture(analysis: Analysis, census: Census) -> None:
+    st.markdown(_introduction(census))
+    tree_picture.show(analysis, census, census.result.key)
 
 
 def _introduction(census: Census) -> str:
@@ -40,7 +35,7 @@ def _introduction(census: Census) -> str:
     return f"{words} Click a card for its rule and its rows."
 
 
-def _rules(census: Census) -> None:
+def _rules(analysis: Analysis, census: Census) -> None:
     table, dataset = census.leaf_table(MOST_RULES), census.result.dataset
     figure = f"A rate is the share with {dataset.positive_name}. " if census.is_classification else ""
     st.markdown(plain(f"One rule for each leaf, highest score first. {figure}Test rows show which rules hold up."))
@@ -50,24 +45,20 @@ def _rules(census: Census) -> None:
         st.caption(f"These are the first {len(table):,} of {len(census.tree.leaves):,}. The Share page exports all.")
 
 
-def _size(analysis: Analysis, result: Result, threshold: float | None) -> None:
-    model = tree_model(result)
+def _size(analysis: Analysis, census: Census) -> None:
+    result, model = census.result, tree_model(census.result)
     curve, in_use = model.curve_, model.get_n_leaves()
     if len(curve.leaves) == 1:
         st.info("No split could be made, so there is no other size to pick.")
         return
-    slider, chart = f"tree-size-{result.key}", f"tree-curve-{result.key}"
-    st.session_state.setdefault(slider, int(curve.leaves[np.abs(curve.leaves - in_use).argmin()]))
-
-    def follow_click() -> None:
-        for point in st.session_state[chart].selection.points[:1]:
-            st.session_state[slider] = int(point["x"])
+    slider, sizes = f"tree-size-{result.key}", curve.leaves.tolist()
+    st.session_state.setdefault(slider, min(sizes, key=lambda size: abs(size - in_use)))
 
     plot, controls = st.columns([5, 2], gap="large")
     with controls:
         st.markdown("A larger tree fits its own rows better, but only held-out rows show whether it has learned more.")
-        leaves = st.select_slider("Leaves", curve.leaves.tolist(), key=slider, help="Or click a point on the curve.")
-        picked = int(np.searchsorted(curve.leaves, leaves))
+        leaves = st.select_slider("Leaves", sizes, key=slider, help="Or click a point on the curve.")
+        picked = sizes.index(leaves)
         alpha = float(curve.alphas[picked])
         if st.button(f"Use {count(leaves, 'leaf', 'leaves')}", type="primary", disabled=leaves == in_use):
             analysis.adopt(result, ccp_alpha=alpha)
@@ -77,9 +68,7 @@ def _size(analysis: Analysis, result: Result, threshold: float | None) -> None:
             st.rerun()
     with plot:
         figure = pruning_figure(curve, in_use, picked, result.colour)
-        charts.show(
-            figure, "Performance by number of leaves", key=chart, on_select=follow_click, selection_mode="points"
-        )
+        charts.show_picker(figure, "Performance by number of leaves", slider, lambda point: int(point["x"]))
     # Another size would get a threshold of its own, so only the size in use is coloured by this one.
-    census = Census(result, model.grown_.pruned(alpha), threshold if leaves == in_use else None)
-    tree_picture.show(analysis, census, f"{result.key}-{leaves}")
+    pruned = Census(result, model.grown_.pruned(alpha), census.threshold if leaves == in_use else None)
+    tree_picture.show(analysis, pruned, f"{result.key}-{leaves}")

@@ -10,7 +10,7 @@ from engine.analysis.result import Result
 from engine.analysis.state import Analysis
 from engine.progress import Monitor
 from engine.views import influence as figures
-from pages.common import charts, session
+from pages.common import charts, controls, session
 
 
 def importance(analysis: Analysis, result: Result, threshold: float | None) -> None:
@@ -43,7 +43,7 @@ def score_map(analysis: Analysis, result: Result, threshold: float | None) -> No
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         across = _pick("Across", probe, columns)
-        up = _pick("Up", probe, [column for column in columns if column != across])
+        up = _pick("Up", probe, figures.partners(probe, across, columns))
         grids = {across: probe.grid(across), up: probe.grid(up)}
         rest = [column for column in columns if column not in grids]
         third = _pick("One panel for each level of", probe, rest) if rest and threshold is None else None
@@ -72,7 +72,9 @@ def _ranked(probe: Probe) -> list[int]:
 def _pick(label: str, probe: Probe, columns: list[int]) -> int:
     by_name = {probe.features[column].name: column for column in columns}
     key = f"influence-{label}-{probe.result.key}"
-    return by_name[st.selectbox(label, list(by_name), key=key, width=280, help="The most important come first.")]
+    return by_name[
+        st.selectbox(label, list(by_name), key=key, width=controls.COLUMN_WIDTH, help="The most important come first.")
+    ]
 
 
 @contextmanager

@@ -1,5 +1,8 @@
 """The Models page's list: adding variants, and how each one's fit is going."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from engine.analysis.result import Result
@@ -16,6 +19,8 @@ from engine.wording import number
 from pages.common import charts, progress
 from pages.common.text import model_label, plain, sentence
 
+EDITOR_TAB = "editor-tab"
+
 
 def selected(analysis: Analysis) -> Variant | None:
     variants = analysis.lineup.variants
@@ -27,11 +32,32 @@ def select(analysis: Analysis, name: str) -> None:
     st.session_state[f"editing-{analysis.id}"] = name
 
 
-def add(analysis: Analysis, *variants: Variant) -> None:
+def add(analysis: Analysis, variant: Variant) -> None:
+    """Fit it, and open it in the form."""
+    added = analysis.lineup.add(variant)
+    select(analysis, added.name)
+    analysis.fit([added])
+
+
+def _add_default(analysis: Analysis, variant: Variant) -> None:
+    add(analysis, variant)
+    st.session_state[EDITOR_TAB] = "Settings"
+
+
+def _add_many(analysis: Analysis, variants: list[Variant]) -> None:
     for variant in variants:
-        added = analysis.lineup.add(variant)
-        select(analysis, added.name)
-        analysis.fit([added])
+        analysis.fit([analysis.lineup.add(variant)])
+
+
+def next_step(analysis: Analysis, busy: tuple[str, ...]) -> None:
+    """Above the list, where it stays in view however many models there are."""
+    if len(busy) > 1:
+        st.caption(f"Fitting {len(busy)} models", width="content")
+        st.button("Cancel all", on_click=analysis.lineup.cancel)
+    label = "Explore thresholds" if analysis.require_dataset().task == "classification" else "See the predictions"
+    arrow: dict[str, Any] = {"icon": ":material/arrow_forward:", "icon_position": "right"}
+    if st.button(label, "see-results", type="primary", disabled=not analysis.results(), **arrow):
+        st.switch_page("pages/thresholds.py")
 
 
 def adders(analysis: Analysis) -> None:
@@ -40,13 +66,13 @@ def adders(analysis: Analysis) -> None:
         return
     fitted_here = [variant for variant in analysis.lineup.variants if not variant.is_imported]
     lacking = [key for key in MAIN_MODELS if all(variant.model != key for variant in fitted_here)]
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for spec in map(model_spec, MODEL_KEYS):
-            arguments = (analysis, Variant(spec.title, spec.key))
-            st.button(spec.title, f"add-{spec.key}", spec.summary, add, arguments, icon=":material/add:", size="small")
+            adds = partial(_add_default, analysis, Variant(spec.title, spec.key))
+            st.button(spec.title, f"add-{spec.key}", spec.summary, adds, icon=":material/add:", size="small")
         st.space("stretch")
         missing = [Variant(model_spec(key).title, key) for key in lacking]
-        st.button("Fit all six", on_click=add, args=(analysis, *missing), disabled=not lacking, size="small")
+        st.button("Fit all six", on_click=_add_many, args=(analysis, missing), disabled=not lacking, size="small")
         if dataset.task == "classification":
             methods = [method for method in METHODS if method != "none"]
             method = st.menu_button(
@@ -57,7 +83,7 @@ def adders(analysis: Analysis) -> None:
                 size="small",
             )
             if method:
-                add(analysis, *_twins(fitted_here, Sampling(method)))
+                _add_many(analysis, _twins(fitted_here, Sampling(method)))
 
 
 def _twins(variants: list[Variant], sampling: Sampling) -> list[Variant]:
@@ -66,29 +92,21 @@ def _twins(variants: list[Variant], sampling: Sampling) -> list[Variant]:
     return [twin for twin in twins if twin.name not in names]
 
 
-def show(analysis: Analysis) -> None:
+def show(analysis: Analysis, busy: tuple[str, ...]) -> None:
+    """The page is drawn again once other models than those in `busy` are being fitted."""
     if not analysis.lineup.variants:
         st.info("There are no models yet. Add one above.")
-    progress.poll(lambda: progress.busy_with(analysis), lambda: _cards(analysis), expected=progress.busy_with(analysis))
+    progress.poll(lambda: progress.busy_with(analysis), lambda: _cards(analysis), expected=busy)
 
 
 def _cards(analysis: Analysis) -> None:
     results = {result.name: result for result in analysis.results()}
     editing = selected(analysis)
-    for position, variant in enumerate(analysis.lineup.variants):
-        key = f"card-{'open-' if variant is editing else ''}{position}"
-        with st.container(border=True, key=key, gap=None):
-            _card(analysis, variant, results.get(variant.name), position)
-    with st.container(horizontal=True):
-        if results and st.button(
-            "Explore thresholds" if analysis.require_dataset().task == "classification" else "See the predictions",
-            type="primary",
-            icon=":material/arrow_forward:",
-            icon_position="right",
-        ):
-            st.switch_page("pages/thresholds.py")
-        if len(analysis.lineup.running()) > 1:
-            st.button("Cancel all", on_click=analysis.lineup.cancel)
+    with st.container(gap="xsmall"):
+        for position, variant in enumerate(analysis.lineup.variants):
+            key = f"card-{'open-' if variant is editing else ''}{position}"
+            with st.container(border=True, key=key, gap=None):
+                _card(analysis, variant, results.get(variant.name), position)
 
 
 def _card(analysis: Analysis, variant: Variant, result: Result | None, position: int) -> None:

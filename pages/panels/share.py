@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+import pandas as pd
 import streamlit as st
 
 from engine.analysis import tables
@@ -61,18 +62,18 @@ def exports(analysis: Analysis) -> None:
             sheets["Thresholds"] = tables.threshold_table(analysis, "test")
         return to_xlsx(sheets)
 
+    def offer(label: str, suffix: str, tabulate: Callable[[], pd.DataFrame], help: str | None = None) -> None:
+        assert analysis.table is not None
+        reading = analysis.table.reading
+        _download(analysis, label, suffix, lambda: to_csv(tabulate(), like=reading), help)
+
     with st.container(horizontal=True):
         scores = "Each validation and test row's outcome, and every model's score for it."
-        _download(analysis, "Scores", "scores.csv", lambda: to_csv(tables.scores_table(analysis)), scores)
-        _download(
-            analysis, "Leaderboard", "leaderboard.csv", lambda: to_csv(tables.leaderboard_numbers(analysis, "test"))
-        )
+        offer("Scores", "scores.csv", lambda: tables.scores_table(analysis), scores)
+        offer("Leaderboard", "leaderboard.csv", lambda: tables.leaderboard_numbers(analysis, "test"))
         if analysis.require_dataset().task == "classification":
             counts = "Every model's counts and rates on test rows, threshold by threshold."
-            table = "thresholds.csv"
-            _download(
-                analysis, "Threshold table", table, lambda: to_csv(tables.threshold_table(analysis, "test")), counts
-            )
+            offer("Threshold table", "thresholds.csv", lambda: tables.threshold_table(analysis, "test"), counts)
         _download(analysis, "Excel workbook", "figures.xlsx", workbook, "The same tables, without the scores.")
 
 
@@ -116,7 +117,13 @@ def _scored(analysis: Analysis, result: Result, key: object, source: Source) -> 
         column_order=[*added, *scored.rows.columns[: -len(added)]],
         column_config={added[0]: st.column_config.NumberColumn(format="%.4g")},
     )
-    _download(analysis, "Download the scored rows", "scored.csv", lambda: to_csv(scored.rows), primary=True)
+    _download(
+        analysis,
+        "Download the scored rows",
+        "scored.csv",
+        lambda: to_csv(scored.rows, like=scored.reading),
+        primary=True,
+    )
 
 
 def _in_force(analysis: Analysis, result: Result) -> str:

@@ -8,7 +8,7 @@ from engine.views.tree_census import Census
 from engine.wording import exact, number
 from pages.common.text import plain
 
-MOST_CELLS = 50_000
+from . import region_rows
 
 _component = st.components.v2.component(
     "skewlens_tree", html=tree_cards.MARKUP, css=tree_cards.STYLE, js=tree_cards.SCRIPT
@@ -26,10 +26,10 @@ def show(analysis: Analysis, census: Census, key: str) -> None:
         cards = tree_cards.tree_cards(census, root)
     picked = _component(key=f"tree-{key}", data=cards, on_picked_change=lambda: None).picked
     if picked and picked["node"] in range(len(census.tree.nodes)):
-        show_node(analysis, census, picked["node"], key)
+        _show_node(analysis, census, picked["node"], key)
 
 
-def show_node(analysis: Analysis, census: Census, node: int, key: str | None = None) -> None:
+def _show_node(analysis: Analysis, census: Census, node: int, key: str) -> None:
     is_leaf = census.tree.child[node] == 0
 
     @st.dialog("This leaf" if is_leaf else "This branch", width="large")
@@ -43,24 +43,9 @@ def show_node(analysis: Analysis, census: Census, node: int, key: str | None = N
             score, threshold = number(census.scores[node]), exact(census.threshold)
             facts.append(f"Its score, {score}, {verdict} the threshold {threshold}, so these rows are {outcome}.")
         right.markdown("**Outcome**\n\n" + "\n".join(f"- {plain(fact)}" for fact in facts))
-        if key and node and not is_leaf and st.button("Draw only this branch", icon=":material/account_tree:"):
+        if node and not is_leaf and st.button("Draw only this branch", icon=":material/account_tree:"):
             st.session_state["tree-roots"][key] = node
             st.rerun()
-        _rows(analysis, census, node)
+        region_rows.show(analysis, census.result, lambda rows: census.rows_at(node, rows))
 
     dialog()
-
-
-def _rows(analysis: Analysis, census: Census, node: int) -> None:
-    assert analysis.table is not None
-    frame, dataset = analysis.table.frame, census.result.dataset
-    parts = {"Training rows": census.result.fitted_rows, "Test rows": dataset.test}
-    part = st.segmented_control(
-        "Rows", list(parts), default="Training rows", required=True, label_visibility="collapsed"
-    )
-    rows = dataset.rows[census.rows_at(node, parts[part or "Training rows"])]
-    shown = frame.iloc[rows[: max(MOST_CELLS // frame.shape[1], 20)]]
-    target = dataset.question.target
-    st.dataframe(shown, hide_index=True, height=300, column_order=[target, *frame.columns.drop(target)])
-    if len(shown) < len(rows):
-        st.caption(f"These are the first {len(shown):,} of {len(rows):,}.")

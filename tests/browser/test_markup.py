@@ -54,7 +54,7 @@ def test_markup_in_names_and_values_is_shown_as_typed(page, server, tmp_path):
     visit_tabs(page, "compare")
 
     go_to(page, "Explain")
-    for model in ("Forest", "MARS", "PRIM", "HME", "Neural network", NAME):
+    for model in ("Linear", "Forest", "MARS", "PRIM", "HME", "Neural network", NAME):
         pick(page, "Model", model)
         visit_tabs(page, model[:4].strip("<>"))
     for view in ("Two columns at once", "One column's effect", "Which columns matter"):
