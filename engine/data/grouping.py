@@ -15,6 +15,9 @@ from .identifiers import Role, group_codes
 from .spelling import quoted
 from .table import Table
 
+# How often a row may occur, on average, and still be taken for one row that was loaded again.
+_MOST_LOADS = 3
+
 
 def decide_split(table: Table, question: Question, roles: dict[str, Role]) -> tuple[Question, list[str]]:
     """The question with its kind of split decided, and what the user should know about that."""
@@ -50,16 +53,22 @@ def find_groups(table: Table, question: Question, rows: Ints, telling: list[str]
 
     split_column = str(question.split_column)
     compared = list(dict.fromkeys([*telling, split_column])) if question.split == "time" else telling
-    # A row that was loaded twice often carries two time stamps.
+    copies = find_copies([cells(name) for name in compared])
     undated = [name for name in compared if table.column(name).kind != "date" or name == question.split_column]
-    restamped = find_copies([cells(name) for name in undated]) if undated != compared else None
-    copies = _joined(find_copies([cells(name) for name in compared]), restamped)
+    if undated != compared:
+        copies = _joined(copies, _restamped([cells(name) for name in undated]))
     named = group_codes(cells(split_column)) if question.split == "group" else None
     groups = _joined(named, copies)
     if copies is None or groups is None or (named is not None and groups.max() + 1 == len(pd.unique(named))):
         return groups, []
-    repeats = count(len(rows) - int(copies.max()) - 1, "row is a copy", "rows are copies")
+    repeats = count(len(rows) - len(pd.unique(copies)), "row is a copy", "rows are copies")
     return groups, [f"{repeats} of another row. Copies stay on one side of every split."]
+
+
+def _restamped(undated: list[pd.Series]) -> Ints | None:
+    """A row that was loaded twice carries two time stamps. Rows that recur again and again are events, not copies."""
+    copies = find_copies(undated)
+    return copies if copies is not None and len(copies) <= _MOST_LOADS * len(pd.unique(copies)) else None
 
 
 def note_known_entities(table: Table, question: Question, roles: dict[str, Role], train: Ints, test: Ints) -> list[str]:

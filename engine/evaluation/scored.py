@@ -30,4 +30,4 @@ class Scored:
 def _effective_number(groups: Ints) -> int:
     """Kish's: one huge group beside a few lone rows counts as one."""
     sizes = np.unique(groups, return_counts=True)[1]
-    return round(len(groups) ** 2 / max(sizes @ sizes, 1))
+    return round(len(groups) ** 2 / max(int(sizes @ sizes), 1))

@@ -226,3 +226,9 @@ def test_a_test_on_a_few_rare_rows_or_groups_is_called_rough():
     assert ask(CLAIMS).notes == ()
     assert "only 2 rows with outcome = fraud" in ask(claims(1000, 8)).notes[0]
     assert "only 1 group" in ask(CLAIMS, split="group", split_column="region").notes[0]
+
+
+def test_sales_of_one_product_at_different_times_are_no_copies():
+    catalogue = claims(150, 10).drop(columns="outcome")
+    sales = catalogue.iloc[random().integers(0, 150, 1000)].reset_index(drop=True)
+    assert ask(sales.assign(sold=pd.date_range("2024-01-01", periods=1000, freq="7h"), outcome=IS_FRAUD)).groups is None
