@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pandas as pd
 from playwright.sync_api import expect
 from sklearn.metrics import confusion_matrix
@@ -16,6 +18,9 @@ from benchmarks.steps import (
     wait_for_fits,
 )
 from benchmarks.tab import settle
+from engine.analysis.saving import restore
+from engine.errors import InputError
+from engine.storage.store import Shelf
 from tests.browser.exploring import shown_counts, shown_threshold
 from tests.browser.steps import fit_upload, look
 from tests.tables import claims
@@ -24,6 +29,18 @@ from tests.tables import claims
 def open_saved_list(page):
     settle(page)
     page.locator(".st-key-saved-list summary").click()
+
+
+def wait_until_saved(page, server, is_complete):
+    """Saving goes on in the background, after the page has answered."""
+    settle(page)
+    analysis_id = page.url.partition("analysis=")[2]
+    for _ in range(1800):
+        with suppress(InputError):
+            if is_complete(restore(Shelf(server.home, analysis_id).read(), "The analysis")):
+                return
+        page.wait_for_timeout(100)
+    raise AssertionError("The change was never saved.")
 
 
 def test_from_a_csv_to_counts_that_equal_scikit_learns_while_the_pointer_is_down(page, server):
@@ -82,12 +99,14 @@ def test_an_analysis_outlives_the_server_and_every_page_opens_by_its_address(pag
         press(page, "Use the least-cost threshold")
         press(page, "Pin")
         wait_for_answer(page)
+        expect(page.get_by_test_id("pins")).to_contain_text("Least cost")
         counts, pins, query = shown_counts(page), page.get_by_test_id("pins").inner_text(), page.url.partition("?")[2]
         go_to(page, "Share")
         with page.expect_download() as started:
             click(page, "Analysis file")
         assert started.value.suggested_filename == "bank-marketing-analysis.skewlens"
         archive = started.value.path().read_bytes()
+        wait_until_saved(page, own, lambda saved: saved.decisions.pins)
         page.close()
 
     def assert_intact(tab):
@@ -120,6 +139,8 @@ def test_an_analysis_outlives_the_server_and_every_page_opens_by_its_address(pag
 def test_the_list_of_analyses_is_for_the_person_at_the_machine_only(page, new_page, tmp_path):
     with Server(tmp_path, "--server.allowedHosts=127.0.0.1", "--server.allowedHosts=skewlens.example") as shared:
         page.goto(f"{shared.url}/?sample=ozone&models=logistic")
+        wait_until_saved(page, shared, lambda saved: saved.table is not None)
+        page.reload()
         expect(page.get_by_text("Saved analyses (1)")).to_be_visible()
         visitor = new_page()
         visitor.goto(shared.url)
@@ -131,6 +152,7 @@ def test_the_list_of_analyses_is_for_the_person_at_the_machine_only(page, new_pa
 def test_saved_analyses_are_named_reopened_and_deleted(page, new_page, server):
     page.goto(f"{server.url}/share?sample=ozone&models=logistic")
     enter(page, "Name", "Summer of 1973")
+    wait_until_saved(page, server, lambda saved: saved.title == "Summer of 1973")
     address = page.url
     later = new_page()
     for action in ("Open", "Delete"):

@@ -1,7 +1,7 @@
 import psutil
 from playwright.sync_api import expect
 
-from benchmarks.steps import click, enter, go_to, slide_to, upload, wait_for_curves, wait_for_fits
+from benchmarks.steps import click, enter, go_to, slide_to, upload, wait_for_fits
 from benchmarks.tab import settle
 from tests.browser.exploring import shown_counts
 from tests.tables import claims
@@ -18,7 +18,7 @@ def test_five_visitors_fit_at_once_and_keep_their_own_data(new_page, server):
     for tab in tabs.values():
         tab.get_by_role("button", name="Fit models and").click()
     for rows, tab in tabs.items():
-        wait_for_curves(tab)
+        wait_for_fits(tab)
         slide_to(tab, 0.05, grab=True)
         lenient = shown_counts(tab)
         slide_to(tab, 0.95)
