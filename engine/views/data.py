@@ -10,7 +10,7 @@ from ..data.dataset import Dataset
 from ..data.table import Column, Table
 from ..types import Floats
 from ..wording import count, number, percent, shorten
-from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure
+from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure, row_labels
 
 _MOST_BARS = 8
 _SAMPLE_ROWS = 5000
@@ -49,8 +49,7 @@ def class_figure(counts: pd.Series, positive: Collection[str], unknown: Collecti
         hoverinfo="skip",
     )
     figure.update_xaxes(visible=False, range=(0, max(sizes) * 1.4), fixedrange=True)
-    ticks = {"tickvals": list(range(len(bars))), "ticktext": labels, "tickfont": {"size": 14}}
-    return figure.update_yaxes(autorange="reversed", showgrid=False, fixedrange=True, **ticks)
+    return figure.update_yaxes(row_labels(labels), fixedrange=True, tickfont_size=14)
 
 
 def amount_figure(name: str, values: Floats, event: Floats | None) -> go.Figure:

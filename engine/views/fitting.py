@@ -61,7 +61,9 @@ def tuning_figure(
         if isinstance(parameter, Number):
             pairs = [(value, trial) for value, trial in pairs if value not in parameter.named]
             is_log = parameter.log and all(value > 0 for value, _ in pairs)
-            figure.update_xaxes(type="log" if is_log else "linear", minorloglabels="complete", nticks=6, **where)
+            figure.update_xaxes(type="log" if is_log else "linear", tickangle=0, **where)
+            if is_log and pairs:
+                figure.update_xaxes(tickvals=_log_ticks([value for value, _ in pairs]), tickformat=",~g", **where)
         else:
             pairs = [(inert(parameter.show(value), 18), trial) for value, trial in pairs]
             figure.update_xaxes(type="category", **where)
@@ -79,6 +81,11 @@ def tuning_figure(
         )
     figure.update_yaxes(matches="y").update_yaxes(title_text=TUNING_MEASURES[task], col=1)
     return figure.update_layout(showlegend=False)
+
+
+def _log_ticks(values: Sequence[float]) -> list[float]:
+    """Both ends and the middle, since Plotly's own ticks crowd a narrow logarithmic axis."""
+    return [float(f"{tick:.2g}") for tick in np.geomspace(min(values), max(values), 3)]
 
 
 def study_figure(study: Study) -> go.Figure:

@@ -17,8 +17,8 @@ def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
     coefficients.introduce(result.dataset)
     charts.show(session.cached(("effects", result.key), lambda: effects_figure(result)), "The effect of each column")
     st.caption(
-        "The inputs that matter most come first. Orange raises and blue lowers. Columns that carry the same "
-        "information share one effect between them, and none of this shows what causes the outcome."
+        "The inputs that matter most come first. Orange raises and blue lowers; among three or more values of a "
+        "category, each is set against a middling one. This shows how the model behaves, not what causes the outcome."
     )
     note = "This is before the correction to the real base rate." if result.is_corrected else ""
     coefficients.offer_all(result.dataset, lambda: equation(result), note)

@@ -30,11 +30,13 @@ def build_report(analysis: Analysis) -> str:
     chosen, figures = chosen_result(analysis), _figures(analysis)
     payload = report_payload(analysis) if chosen.dataset.task == "classification" else None
     packed = {name: gzip.compress(pack(), 1, mtime=0) for name, pack in payload.scores.items()} if payload else {}
+    verdict = judge(performances(analysis, "test"), TASK_MEASURES[chosen.dataset.task][0])
     return _template().render(
         title=analysis.title,
         chosen=chosen.name,
         decision=describe_decision(analysis),
-        verdict=judge(performances(analysis, "test"), TASK_MEASURES[chosen.dataset.task][0]).sentence,
+        verdict=verdict.sentence,
+        is_leader=verdict.leader in (None, chosen.name),
         leaderboard=leaderboard(analysis, "test"),
         captions=[caption for caption, _ in figures],
         method=describe_method(analysis),
