@@ -8,62 +8,74 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.driving import Server, go_to, launch_browser, settle
+from benchmarks.driving import Server, launch_browser
+from benchmarks.steps import click, fit_all_six, go_to, pick, press, slide_to, wait_for_answer, wait_for_fits
+from benchmarks.tab import open_tab, settle
 
 FOLDER = Path(__file__).parent / "pictures"
+WIDTH, HEIGHT = 1360, 800
+# Milliseconds for highlights and tooltips to go, and for the last chart to be drawn.
+FADING = 1200
 
 
 def keep(page: Page, name: str) -> None:
     page.mouse.move(0, 0)
-    settle(page, 1500)
+    page.evaluate("document.activeElement.blur()")
+    settle(page)
+    page.wait_for_timeout(FADING)
     _screen(page).quantize(dither=Image.Dither.NONE, method=Image.Quantize.MAXCOVERAGE).save(FOLDER / f"{name}.png")
 
 
+def keep_costs(page: Page) -> None:
+    """In a window so tall that, scrolled to its end, the row of rates stands just below the slider."""
+    page.mouse.wheel(0, 2000)
+    page.wait_for_timeout(FADING)
+    slider, rates = (page.locator(selector).first.bounding_box() for selector in (".sk-decision", ".sk-tiles"))
+    assert slider is not None
+    assert rates is not None
+    hidden = slider["y"] + slider["height"] + 10 - rates["y"]
+    page.set_viewport_size({"width": WIDTH, "height": round(HEIGHT + hidden)})
+    page.mouse.wheel(0, 2000)
+    keep(page, "costs")
+    page.set_viewport_size({"width": WIDTH, "height": HEIGHT})
+
+
 def record_drag(page: Page) -> None:
-    box = page.get_by_test_id("threshold-slider").bounding_box()
-    assert box is not None
+    page.wait_for_timeout(FADING)
     frames = []
     for step in range(36):
-        page.mouse.move(box["x"] + box["width"] * (0.52 + 0.36 * math.sin(step * math.tau / 36)), box["y"] + 10)
-        if not step:
-            page.mouse.down()
+        slide_to(page, 0.52 + 0.36 * math.sin(step * math.tau / 36), grab=not step)
         frames.append(_screen(page))
     page.mouse.up()
     frames[0].save(FOLDER / "slider.webp", save_all=True, append_images=frames[1:], duration=140, loop=0, quality=70)
 
 
 def walk(page: Page) -> None:
-    def press(name: str) -> None:
-        page.get_by_role("button", name=name).first.click()
-
-    press("Explore")
-    page.get_by_role("radio", name="Linear").wait_for(state="attached")
-    page.get_by_text("Still fitting").wait_for(state="hidden")
+    click(page, "Explore")
+    wait_for_fits(page)
     keep(page, "thresholds")
     go_to(page, "Data")
     keep(page, "data")
-    go_to(page, "Models")
-    press("Fit all six")
-    page.get_by_text("on validation rows").nth(6).wait_for()
+    fit_all_six(page)
     keep(page, "models")
     go_to(page, "Compare")
     keep(page, "compare")
     go_to(page, "Explain")
+    pick(page, "Model", "Tree")
     keep(page, "tree")
-    page.get_by_role("combobox", name="Model").click()
-    page.get_by_role("option", name="PRIM").click()
-    page.get_by_role("tab", name="One box").click()
+    pick(page, "Model", "PRIM")
+    click(page, "One box", "tab")
     keep(page, "prim")
     go_to(page, "Thresholds")
-    settle(page, 1500)
+    wait_for_fits(page)
     record_drag(page)
-    press("What does that cost?")
+    press(page, "What does that cost?")
     page.keyboard.type("100")
     page.get_by_test_id("cost-fp").fill("15")
-    press("Use the least-cost threshold")
-    page.mouse.wheel(0, 2000)
-    keep(page, "costs")
-    press("Present")
+    press(page, "Use the least-cost threshold")
+    wait_for_answer(page)
+    keep_costs(page)
+    press(page, "Present")
     keep(page, "presenting")
 
 
@@ -74,7 +86,6 @@ def _screen(page: Page) -> Image.Image:
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as home, Server(Path(home)) as server, sync_playwright() as playwright:
-        tab = launch_browser(playwright).new_page(viewport={"width": 1360, "height": 800})
-        tab.set_default_timeout(180_000)
+        tab = open_tab(launch_browser(playwright), 180, viewport={"width": WIDTH, "height": HEIGHT})
         tab.goto(server.url)
         walk(tab)
