@@ -1,6 +1,7 @@
 """Runs imbalanced-learn's samplers on rows that have categories, gaps and columns on any scale."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,12 +9,13 @@ from typing import Any
 import numpy as np
 from imblearn.over_sampling import ADASYN, SMOTE, SMOTEN, BorderlineSMOTE, RandomOverSampler
 from imblearn.under_sampling import EditedNearestNeighbours, RandomUnderSampler, TomekLinks
-from sklearn.neighbors import NearestNeighbors
+from joblib import cpu_count
 
 from ..errors import InputError
 from ..models.rows import Sample
 from ..models.schema import Schema
 from ..types import Bools, Floats, Ints
+from .neighbours import MixedNeighbours
 
 NEIGHBOURS = 5
 # Neighbour searches grow with the square of the rows, so a larger table is resampled in random blocks.
@@ -37,12 +39,15 @@ def resample(
         return resample("over", ratio, real, rare, schema, seed)
     if method != "tomek" and ratio * len(rare) * len(schema.features) > 1e9:
         raise InputError("The synthetic rows would not fit in memory. Lower the sampling ratio, or undersample.")
-    kept, made = [], []
-    for block in _blocks(rare, SMOTE_BLOCK_ROWS if method == "smote" else BLOCK_ROWS, seed):
+
+    def within(block: Ints) -> tuple[Ints, Floats]:
         rows = _Neighbourhood.of(real.source[real.index[block]], rare[block], schema)
         keep, new = rows.resample(method, int(ratio * (~rows.rare).sum()), seed)
-        kept.append(block[keep])
-        made.append(rows.restore(new))
+        return block[keep], rows.restore(new)
+
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        blocks = _blocks(rare, SMOTE_BLOCK_ROWS if method == "smote" else BLOCK_ROWS, seed)
+        kept, made = zip(*pool.map(within, blocks), strict=True)
     return np.sort(np.concatenate(kept)), np.concatenate(made)
 
 
@@ -112,9 +117,8 @@ class _Neighbourhood:
     def resample(self, method: str, wanted: int, seed: int) -> tuple[Ints, Floats]:
         everyone, nothing = np.arange(len(self.rare)), self.cells[:0]
         if method == "tomek":
-            links = TomekLinks(sampling_strategy=[0])
-            links.fit_resample(self._spread(self.cells), self.rare.astype(int))
-            return links.sample_indices_ if (~self.rare[links.sample_indices_]).any() else everyone, nothing
+            kept = np.flatnonzero(~self._linked())
+            return everyone if self.rare[kept].all() else kept, nothing
         if wanted <= self.rare.sum():
             return everyone, nothing
         if method in ("borderline", "adasyn"):
@@ -122,15 +126,27 @@ class _Neighbourhood:
         new = self._smote(wanted, seed)
         return self._edited(new) if method == "smoteenn" else (everyone, new)
 
+    def _linked(self) -> Bools:
+        """The common rows in Tomek links. Only rare rows and their nearest neighbours need a search."""
+        search = MixedNeighbours(2, self.numbers).fit(self.cells)
+        nearest = np.arange(len(self.rare))
+        for _ in range(2):
+            rows = np.unique(nearest[self.rare])
+            first, second = search.kneighbors(self.cells[rows]).T
+            # A row that has a copy need not come first among its own neighbours.
+            nearest[rows] = np.where(first == rows, second, first)
+        return TomekLinks.is_tomek(self.rare.astype(int), nearest, [0])
+
     def _smote(self, wanted: int, seed: int) -> Floats:
-        settings = {"sampling_strategy": {1: wanted}, "k_neighbors": self._neighbours, "random_state": seed}
+        settings = {"sampling_strategy": {1: wanted}, "random_state": seed}
         if self.numbers == 0:
-            return self._made_by(SMOTEN(**settings), self.cells, self.rare)
+            return self._made_by(SMOTEN(k_neighbors=self._neighbours, **settings), self.cells, self.rare)
         # With numbers present, only the rare rows are consulted; one common row makes it a two-class problem.
         rows = np.append(np.flatnonzero(self.rare), np.argmin(self.rare))
-        cells, sampler = self.cells[rows], _TracedSMOTE(**settings)
+        cells = self.cells[rows]
         gap = np.median(cells[:-1, : self.numbers].std(axis=0)) or 1.0
-        numbers = self._made_by(sampler, self._spread(cells, gap), self.rare[rows])[:, : self.numbers]
+        sampler = _TracedSMOTE(k_neighbors=MixedNeighbours(self._neighbours + 1, self.numbers, gap), **settings)
+        numbers = self._made_by(sampler, cells, self.rare[rows])[:, : self.numbers]
         # SMOTE-NC: a new row takes each level from the vote of its seed's neighbours, with ties drawn at random.
         levels = cells[sampler.neighbours_, self.numbers :]
         votes = (levels[:, :, None] == levels[:, None]).sum(axis=2)[sampler.seeds_]
@@ -140,13 +156,15 @@ class _Neighbourhood:
     def _near_the_border(self, method: str, wanted: int, seed: int) -> Floats:
         """Neither method has a variant for categories, so a new row takes each level from its nearer parent."""
         settings = {"sampling_strategy": {1: wanted}, "random_state": seed}
+        spread = self._spread()
+        near = MixedNeighbours(self._neighbours + 1, spread.shape[1])
         if method == "adasyn":
-            sampler = ADASYN(n_neighbors=_searcher(self._neighbours), **settings)
+            sampler = ADASYN(n_neighbors=near, **settings)
         else:
-            around = _searcher(min(2 * NEIGHBOURS, len(self.rare) - 1))
-            sampler = BorderlineSMOTE(k_neighbors=self._neighbours, m_neighbors=around, **settings)
+            around = MixedNeighbours(min(2 * NEIGHBOURS + 1, len(spread)), spread.shape[1])
+            sampler = BorderlineSMOTE(k_neighbors=near, m_neighbors=around, **settings)
         try:
-            new = self._made_by(sampler, self._spread(self.cells), self.rare)
+            new = self._made_by(sampler, spread, self.rare)
         except (RuntimeError, ValueError):
             # ADASYN refuses classes that do not touch. Every rare row is then equally hard, which is SMOTE.
             return self._smote(wanted, seed)
@@ -158,8 +176,9 @@ class _Neighbourhood:
 
     def _edited(self, new: Floats) -> tuple[Ints, Floats]:
         labels = np.append(self.rare, np.ones(len(new), dtype=bool))
-        editor = EditedNearestNeighbours(sampling_strategy="all", n_neighbors=_searcher(min(3, len(labels) - 1)))
-        editor.fit_resample(self._spread(np.vstack([self.cells, new])), labels.astype(int))
+        search = MixedNeighbours(min(4, len(labels)), self.numbers)
+        editor = EditedNearestNeighbours(sampling_strategy="all", n_neighbors=search)
+        editor.fit_resample(np.vstack([self.cells, new]), labels.astype(int))
         kept = editor.sample_indices_
         if np.bincount(labels[kept], minlength=2).min() < 2:
             kept = np.arange(len(labels))  # Where the classes overlap entirely, editing would leave only one.
@@ -174,19 +193,12 @@ class _Neighbourhood:
     def _levels(self) -> list[Floats]:
         return [np.unique(column) for column in self.cells[:, self.numbers :].T]
 
-    def _spread(self, cells: Floats, gap: float = 1.0) -> Floats:
-        """One column per level, scaled so that two different levels lie `gap` standard deviations apart."""
-        codes = cells[:, self.numbers :].T
-        marks = [
-            (column[:, None] == levels) * (gap / 2**0.5) for column, levels in zip(codes, self._levels, strict=True)
-        ]
-        return np.hstack([cells[:, : self.numbers], *marks])
+    def _spread(self) -> Floats:
+        """One column per level, which can be blended. Two different levels lie a standard deviation apart."""
+        codes = self.cells[:, self.numbers :].T
+        marks = [(column[:, None] == levels) / 2**0.5 for column, levels in zip(codes, self._levels, strict=True)]
+        return np.hstack([self.cells[:, : self.numbers], *marks])
 
     @staticmethod
     def _made_by(sampler: SMOTE, cells: Floats, rare: Bools) -> Floats:
         return np.asarray(sampler.fit_resample(cells, rare.astype(int))[0][len(cells) :], dtype=float)
-
-
-def _searcher(neighbours: int) -> NearestNeighbors:
-    """Brute force beats a k-d tree at the size of a block. The row itself counts as one neighbour."""
-    return NearestNeighbors(n_neighbors=neighbours + 1, algorithm="brute")

@@ -1,7 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from imblearn.combine import SMOTEENN
 from imblearn.over_sampling import SMOTE, SMOTENC
+from scipy.spatial.distance import cdist
 from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
@@ -9,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from engine.models.rows import Sample
 from engine.models.schema import Schema
 from engine.training import resamplers
+from engine.training.neighbours import MixedNeighbours
 from engine.training.sampling import METHODS, Sampling
 from tests.tables import claims, fitted, quick
 
@@ -63,6 +68,26 @@ def test_smote_on_mixed_columns_is_imbalanced_learns_smotenc():
     frame = pd.DataFrame(X).astype({3: str, 4: str})
     made = resampled(frame, y, Sampling("smote")).synthetic
     np.testing.assert_allclose(made, Schema.learn(frame).encode(pd.DataFrame(expected).astype({3: str, 4: str})))
+
+
+def test_smote_with_enn_is_imbalanced_learns():
+    X = StandardScaler().fit_transform(np.random.default_rng(0).normal(size=(600, 4)))
+    y = np.arange(600) % 6 == 0
+    expected = SMOTEENN(random_state=0).fit_resample(X, y)[0]
+    made = resampled(pd.DataFrame(X), y, Sampling("smoteenn")).X
+    np.testing.assert_allclose(np.sort(made, axis=0), np.sort(expected, axis=0), atol=1e-9)
+
+
+@given(rows=st.integers(6, 1200), numbers=st.integers(0, 5), categories=st.integers(1, 4), gap=st.floats(0.1, 3))
+def test_mixed_neighbours_are_the_nearest_with_a_column_per_level(rows, numbers, categories, gap):
+    rng = np.random.default_rng(rows)
+    cells = np.hstack([rng.normal(size=(rows, numbers)), rng.integers(-1, 4, size=(rows, categories))])
+    marks = (cells[:, numbers:, None] == np.arange(-1, 4)).reshape(rows, -1) * gap / 2**0.5
+    spread = np.hstack([cells[:, :numbers], marks])
+    distances = cdist(spread[:20], spread)
+    found = MixedNeighbours(6, numbers, gap).fit(cells).kneighbors(cells[:20])
+    np.testing.assert_allclose(np.take_along_axis(distances, found, 1), np.sort(distances)[:, :6], atol=1e-5)
+    assert all(len(set(nearest)) == 6 for nearest in found)
 
 
 def test_tomek_drops_exactly_the_common_half_of_each_mutual_pair():
