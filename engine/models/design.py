@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ..storable import storable
 from ..types import Floats, Ints
@@ -36,6 +37,16 @@ class Inputs(NamedTuple):
     def between(self, start: int, stop: int) -> "Inputs":
         return self._replace(dense=self.dense[:, start:stop].copy(), slots=self.slots[:, start:stop].copy())
 
+    def matrix(self) -> Any:
+        """Rows by inputs in double precision, for scikit-learn: sparse if there are long categories."""
+        if not len(self.slots):
+            return self.dense.T.astype(float)
+        rows = self.slots.shape[1]
+        places = np.vstack([np.broadcast_to(self.dense_at[:, None], self.dense.shape), self.slots]).T
+        values = np.vstack([self.dense, np.ones(self.slots.shape)]).T
+        starts = np.arange(rows + 1) * places.shape[1]
+        return csr_array((values.ravel(), places.ravel(), starts), shape=(rows, self.width + 1))[:, :-1]
+
 
 @storable
 @dataclass(frozen=True, eq=False)
@@ -62,9 +73,10 @@ class Design:
         numbers: list[tuple[float, ...]] = []
         indicators: list[tuple[float, tuple[float, ...]]] = []
         for position, feature in enumerate(schema.features):
-            known = ~np.isnan(X[:, position])
+            gaps = np.isnan(X[:, position])
+            known = ~gaps if gaps.any() else slice(None)
             values, shares = X[known, position], share[known]
-            rates = {MISSING: share[~known].sum()} if known.any() and not known.all() else {}
+            rates = {MISSING: share[gaps].sum()} if 0 < len(values) < len(X) else {}
             if len(values) and values.min() < values.max():
                 if feature.is_category:
                     rates |= _level_shares(values, shares)
@@ -117,8 +129,10 @@ class Design:
         if level != NUMBER:
             return (np.isnan(values) if level == MISSING else values == level) - self.centre[j]
         with np.errstate(over="ignore"):
-            standard = (_compressed(values, self.low[j], self.high[j]) - self.centre[j]) / self.scale[j]
-        return np.where(np.isnan(standard), 0.0, standard.clip(-LARGEST_INPUT, LARGEST_INPUT))
+            standard = _compressed(values, self.low[j], self.high[j]) - self.centre[j]
+            standard /= self.scale[j]
+        standard[np.isnan(standard)] = 0.0
+        return standard.clip(-LARGEST_INPUT, LARGEST_INPUT, out=standard)
 
     def names(self, schema: Schema) -> list[str]:
         """Each input in the user's words."""
@@ -135,10 +149,12 @@ class Design:
 
 def mean_and_spread(values: Floats, weight: Floats) -> tuple[float, float]:
     """The weighted mean and standard deviation, which is 1 for a constant. Huge values do not overflow."""
-    unit = np.abs(values).max() or 1.0
-    mean = np.average(values / unit, weights=weight)
-    spread = np.sqrt(np.average((values / unit - mean) ** 2, weights=weight))
-    return float(mean * unit), float(spread * unit) if values.min() < values.max() and spread else 1.0
+    low, high, total = values.min(), values.max(), weight.sum()
+    unit = max(-low, high) or 1.0
+    scaled = values / unit
+    mean = (scaled * weight).sum() / total
+    spread = np.sqrt(((scaled - mean) ** 2 * weight).sum() / total)
+    return float(mean * unit), float(spread * unit) if low < high and spread else 1.0
 
 
 def _level_shares(codes: Floats, shares: Floats) -> dict[int, float]:
@@ -168,7 +184,9 @@ def _fences(values: Floats) -> tuple[float, float]:
     """Tukey's fences; where most values are the same, the typical distance of the others from them."""
     sample = values[:: len(values) // QUANTILE_ROWS + 1]
     # Sorting is several times quicker than np.quantile, which counts on a wide table.
-    first, third = np.interp(np.array([0.25, 0.75]) * (len(sample) - 1), np.arange(len(sample)), np.sort(sample))
+    ordered, ranks = np.sort(sample), np.array([0.25, 0.75]) * (len(sample) - 1)
+    around = np.unique([np.floor(ranks), np.ceil(ranks)]).astype(int)
+    first, third = np.interp(ranks, around, ordered[around])
     if first == third and (sample != first).any():
         reach = np.median(np.abs(sample[sample != first] - first))
     else:

@@ -1,6 +1,7 @@
 """From a frame with text and missing cells to the one numeric matrix that every model starts from."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -54,9 +55,9 @@ class Feature:
         if self.levels is None:
             return self._numbers(column)
         values = _as_categorical(column)
-        codes = pd.Index(self.named_levels, dtype=object).get_indexer(values.categories).astype(float)
-        codes[codes < 0] = len(self.levels) - 1 if self.pooled else np.nan
-        return np.append(codes, np.nan)[values.codes]
+        known = {level: code for code, level in enumerate(self.named_levels)}
+        other = len(self.levels) - 1 if self.pooled else np.nan
+        return np.array([*(known.get(name, other) for name in values.categories.tolist()), np.nan]).take(values.codes)
 
     def _numbers(self, column: pd.Series) -> Floats:
         if dtypes.is_datetime64_any_dtype(column):
@@ -89,14 +90,15 @@ class Schema:
 
     def encode(self, frame: pd.DataFrame) -> Floats:
         """A column-major float64 matrix with one column per feature; the frame's columns match by position."""
-        matrix = np.empty(frame.shape, order="F")
-        # Plain numbers are copied together, since a wide table would spend longer on pandas' cost per column.
-        together = _plain_numbers(frame) & [not feature.is_category for feature in self.features]
-        matrix[:, together] = frame.iloc[:, together].to_numpy(dtype=float)
-        for position in np.flatnonzero(~together):
-            matrix[:, position] = self.features[position].encode(frame.iloc[:, position])
-        for position in np.flatnonzero(np.isinf(matrix).any(axis=0)):
-            name = self.features[position].name
+        is_plain = _plain_numbers(frame) & [not feature.is_category for feature in self.features]
+        if is_plain.all():
+            # In one call, since a wide table would spend longer on pandas' cost per column.
+            matrix = np.asfortranarray(frame.to_numpy(dtype=float, copy=True))
+        else:
+            matrix = np.empty(frame.shape, order="F")
+            for position, (feature, (_, column)) in enumerate(zip(self.features, frame.items(), strict=True)):
+                matrix[:, position] = column.to_numpy() if is_plain[position] else feature.encode(column)
+        for name in compress(self.names, np.isinf(matrix).any(axis=0)):
             raise InputError(f"Column {name!r} contains infinity. Replace it, or leave the cell empty.")
         return matrix
 

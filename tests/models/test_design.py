@@ -40,6 +40,7 @@ def test_sums_of_the_compact_form_equal_a_matrix_product(rows, levels, seed):
     weights = rng.normal(size=(3, len(design.source) + 1))
     expected = weights[:, :-1] @ design.apply(X).T + weights[:, -1:]
     np.testing.assert_allclose(weighted_sums(design.compact(X), weights), expected, atol=1e-4)
+    np.testing.assert_allclose(weights[:, :-1] @ design.compact(X).matrix().T + weights[:, -1:], expected, atol=1e-4)
 
 
 def test_weights_of_the_wrong_size_are_refused_before_any_kernel_reads_them():

@@ -92,7 +92,7 @@ def test_the_linear_start_scores_as_logistic_regression(activation):
     examples, inputs = examples_of(True)
     network = random_network((inputs.shape[1], 16, 8, 8), activation, 0.0, np.random.default_rng(0))
     linear = LogisticRegression(C=0.2).fit(inputs, examples.y, examples.weight).decision_function(inputs)
-    np.testing.assert_allclose(with_linear_model(network, inputs, examples).output(examples.inputs), linear, atol=0.1)
+    np.testing.assert_allclose(with_linear_model(network, examples).output(examples.inputs), linear, atol=0.1)
 
 
 def test_a_random_start_puts_the_output_bias_at_the_base_rate():

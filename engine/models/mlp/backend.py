@@ -22,10 +22,9 @@ from ...errors import InputError
 from .layout import Batches, Shape, State, Steering
 
 KEPT_LOOPS = 8
-# One thread a fit keeps sums in the same order on any machine. The rest halve the time to compile.
+# One thread a fit keeps sums in the same order on any machine. The rest shorten compiling.
 COMPILER_OPTIONS: dict[str, Any] = {
     "xla_cpu_multi_thread_eigen": False,
-    "xla_cpu_use_fusion_emitters": False,
     "xla_backend_optimization_level": 1,
     "xla_cpu_parallel_codegen_split_count": 1,
 }

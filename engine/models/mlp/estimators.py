@@ -97,7 +97,7 @@ class _MLP(StandardisedModel):
         if not self.linear_start:
             return network
         few = search_sample(sample, fit.classification, rng)
-        return with_linear_model(network, self.design_.apply(few.X), fit if few is sample else self._examples(few))
+        return with_linear_model(network, fit if few is sample else self._examples(few))
 
     def _recipe(self, fit: Examples) -> Recipe:
         return Recipe(

@@ -14,7 +14,7 @@ from ..standardised import Examples
 from .network import Network
 
 # One call of the loop is at most this many input cells, and this many multiplications forwards.
-CELLS_PER_CALL = 2**21
+CELLS_PER_CALL = 2**20
 PRODUCTS_PER_CALL = 2**30
 
 

@@ -38,9 +38,9 @@ def suitable_penalty(examples: Examples) -> float:
 
 @dataclass(frozen=True)
 class Schedule:
-    """A `wary` schedule leaves the first epoch's weights only for ones that beat them by a standard error.
+    """A `wary` schedule leaves the weights that it has kept only for ones that beat them by a standard error.
 
-    After a linear start those are already good, and a few rare rows would often prefer overfitted ones by luck.
+    A linear start is already good, and a few rare rows would often prefer overfitted weights by luck.
     """
 
     epochs: int
@@ -76,25 +76,23 @@ class _Judge:
         self.losses: list[float] = []
         self.idle_epochs = 0
         self._held, self._share = held, held.weight / held.weight.sum()
-        # A standard error from a handful of rare rows is itself far too small at times.
-        self._errors_needed = wary * (1 + 12 / held.information * held.classification)
-        self._first: Floats = np.zeros(0)
-        self._kept = math.inf
+        self._wary = wary
+        self._kept: Floats | None = None
 
     def prefers(self, network: Network, monitor: Monitor) -> bool:
         """Whether this epoch's network is the best so far."""
         by_row = _row_losses(network, self._held, monitor)
-        loss, is_first = float((self._share * by_row).sum()), not self.losses
+        loss = float((self._share * by_row).sum())
         gained = loss < min(self.losses, default=math.inf) * (1 - LEAST_GAIN)
         self.idle_epochs = 0 if gained else self.idle_epochs + 1
         self.losses.append(loss)
-        if is_first:
-            self._first = by_row
-        gain = self.losses[0] - loss
-        error = math.sqrt(np.square(self._share * (self._first - by_row - gain)).sum())
-        is_best = is_first or (loss < self._kept and gain > error * self._errors_needed)
-        self._kept = loss if is_best else self._kept
-        return is_best
+        if self._kept is not None:
+            gain = (self._share * (self._kept - by_row)).sum()
+            error = math.sqrt(np.square(self._share * (self._kept - by_row - gain)).sum())
+            if gain <= error * self._wary:
+                return False
+        self._kept = by_row
+        return True
 
 
 def _row_losses(network: Network, examples: Examples, monitor: Monitor) -> Floats:

@@ -5,7 +5,6 @@ from itertools import pairwise
 import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from ...types import Floats
 from ..standardised import Examples
 from .network import Network
 
@@ -25,13 +24,14 @@ def random_network(sizes: tuple[int, ...], activation: str, output_bias: float, 
     return Network(tuple(layer.astype(np.float32) for layer in layers), activation)
 
 
-def with_linear_model(network: Network, inputs: Floats, examples: Examples) -> Network:
+def with_linear_model(network: Network, examples: Examples) -> Network:
     """The network with a ridge model of the examples carried through two units of each layer, as +u and -u.
 
     With few rare rows, a network from random weights overfits before it has caught up with logistic regression.
     """
-    if min(network.sizes[1:]) < 2 or inputs.shape[1] == 0:
+    if min(network.sizes[1:]) < 2 or examples.inputs.width == 0:
         return network
+    inputs = examples.inputs.matrix()
     solver = LogisticRegression(C=0.2, max_iter=1000) if examples.classification else Ridge(1.0)
     solver.fit(inputs, examples.y, sample_weight=examples.weight)
     slopes = solver.coef_.ravel()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import cycle
 
 import numpy as np
 
@@ -32,7 +33,8 @@ class Trainer:
         self._shape = Shape.of(start, recipe.batch_size, examples.classification)
         self._loop = training_loop(self._shape)
         self._table = RowTable.of(examples)
-        self._batches = Batches.empty(self._shape)
+        # One is filled while the loop runs on the other.
+        self._buffers = cycle([Batches.empty(self._shape), Batches.empty(self._shape)])
         self._steering = _steering(self._shape, recipe)
         self._state = State.start(self._shape.flatten(start))
 
@@ -42,14 +44,14 @@ class Trainer:
 
     def epoch(self, order: Ints, report: Callable[[float], None]) -> float:
         """Step through the rows in this order, reporting the share done, and return their mean loss on the way."""
-        total, rows_per_call = 0.0, self._batches.y.size
+        total, loss, rows_per_call = 0.0, 0.0, self._shape.batches_per_call * self._shape.batch_size
         for start in range(0, len(order), rows_per_call):
             report(start / len(order))
-            batches = self._batches.filled(self._table, order[start : start + rows_per_call])
-            self._state, loss = self._loop(self._state, self._steering, batches)
-            # This waits for the loop, which must be done with the batches before they are filled again.
+            batches = next(self._buffers).filled(self._table, order[start : start + rows_per_call])
+            # This waits for the last call, which must be done with its batches before they are filled again.
             total += float(loss)
-        return total / len(order)
+            self._state, loss = self._loop(self._state, self._steering, batches)
+        return (total + float(loss)) / len(order)
 
 
 def _steering(shape: Shape, recipe: Recipe) -> Steering:

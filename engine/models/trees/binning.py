@@ -1,10 +1,11 @@
 """Every cell as one byte: 0 where it is missing, else its level or its interval, counted from 1."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
-from scipy.special import xlogy
 
 from ...compiled import kernel
 from ...errors import InputError
@@ -53,7 +54,7 @@ class Binning:
             gaps = [_gaps(rows.X[:, position], rare) for position in positions]
             rounded = short_decimals_between(*np.concatenate(gaps, axis=1))
             ends = np.cumsum([gap.shape[1] for gap in gaps])
-            for position, found in zip(positions, map(np.unique, np.split(rounded, ends[:-1])), strict=True):
+            for position, found in zip(positions, map(_distinct, np.split(rounded, ends[:-1])), strict=True):
                 edges[position, : len(found)] = found
 
         for position in np.flatnonzero(levels):
@@ -67,8 +68,11 @@ class Binning:
         """One row of bytes for each column of `X`."""
         if X.shape[1] != len(self.levels):
             raise ValueError("The bins do not match the columns.")
-        bins = np.empty(X.T.shape, dtype=np.uint8)
-        _assign(np.require(X.T, float, ["C", "W"]), np.require(self.edges, float, ["C", "W"]), bins)
+        bins, edges = np.empty(X.T.shape, dtype=np.uint8), np.require(self.edges, float, ["C", "W"])
+        # A few columns at a time: a slice of a table's rows needs a copy, which then stays in the cache.
+        step = max(_CELLS_TOGETHER // max(len(X), 1), 1)
+        for part in (slice(start, start + step) for start in range(0, len(bins), step)):
+            _assign(np.require(X.T[part], float, ["C", "W"]), edges[part], bins[part])
         return bins
 
 
@@ -77,17 +81,20 @@ def _gaps(column: Floats, rare: Ints) -> Floats:
     values = _sorted_known(column)
     steps = np.flatnonzero(values[1:] != values[:-1])
     if len(steps) <= MOST_EDGES:
-        low, high = values[steps], values[steps + 1]
-    else:
-        jumps = np.array(_jumps(values, _sorted_known(column[rare]), _JUMP_DEPTH), dtype=int)
-        # A value that many rows share counts for little more than one bin's worth, or it would use up the bins.
-        mass = np.cumsum(np.minimum(np.diff(steps, prepend=-1), len(steps) // 64))
-        marks = steps[np.unique(np.searchsorted(mass, _marks(int(mass[-1]))))]
-        # An edge may lie a quarter of the way to its neighbours, which leaves room for a round number.
-        slack = np.diff(marks, prepend=marks[0], append=marks[-1]) // 4
-        low = values[np.concatenate([marks - slack[:-1], jumps - 1])]
-        high = values[np.concatenate([marks + 1 + slack[1:], jumps])]
-    return np.array([low, high])
+        return values[np.array([steps, steps + 1])]
+    jumps = np.array(_jumps(values, _sorted_known(column[rare]), _JUMP_DEPTH), dtype=int)
+    # A value that many rows share counts for little more than one bin's worth, or it would use up the bins.
+    mass = np.cumsum(np.minimum(np.ediff1d(steps, to_begin=steps[0] + 1), len(steps) // 64))
+    marks = steps[_distinct(np.searchsorted(mass, _marks(int(mass[-1]))))]
+    # An edge may lie a quarter of the way to its neighbours, which leaves room for a round number.
+    slack = np.ediff1d(marks, to_begin=0, to_end=0) // 4
+    return values[np.hstack([[marks - slack[:-1], marks + 1 + slack[1:]], [jumps - 1, jumps]])]
+
+
+def _distinct(values: Any) -> Any:
+    """np.unique hashes, which on a few hundred values takes several times as long as sorting them."""
+    ordered = np.sort(values)
+    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
 
 
 def short_decimals_between(low: Floats, high: Floats) -> Floats:
@@ -125,13 +132,15 @@ def _jumps(values: Floats, rare: Floats, depth: int) -> list[int]:
     if depth == 0 or len(rare) == 0:
         return []
     rank, rare_rank = _sharpest_change(values, rare)
-    sizes = np.array([rank, len(values) - rank, len(values)])
-    hits = np.array([rare_rank, len(rare) - rare_rank, len(rare)])
-    likelihood = xlogy(hits, hits) + xlogy(sizes - hits, sizes - hits) - xlogy(sizes, sizes)
-    if likelihood[0] + likelihood[1] - likelihood[2] < _JUMP_EVIDENCE:
+    apart = _likelihood(rare_rank, rank) + _likelihood(len(rare) - rare_rank, len(values) - rank)
+    if apart - _likelihood(len(rare), len(values)) < _JUMP_EVIDENCE:
         return []
     above = _jumps(values[rank:], rare[rare_rank:], depth - 1)
     return [*_jumps(values[:rank], rare[:rare_rank], depth - 1), rank, *(rank + jump for jump in above)]
+
+
+def _likelihood(hits: int, size: int) -> float:
+    return sum(part * math.log(part / size) for part in (hits, size - hits) if part)
 
 
 @kernel(_nrt=False)
