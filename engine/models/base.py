@@ -79,6 +79,10 @@ class Model(BaseEstimator, ABC):
         to the fitted side of each.
         """
         self.check_parameters()
+        if sampler is not None and not callable(sampler):
+            raise InputError(f"sampler must be a Sampling, such as Sampling('smote'), not {sampler!r}.")
+        if sampler is not None and not isinstance(self, Classifier):
+            raise InputError("A sampler evens out two classes, and a numeric target has none. Leave it out.")
         frame = self._frame(X, y, reset=True)
         target = column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True)
         weight = _checked_weights(sample_weight, len(frame))
@@ -88,7 +92,7 @@ class Model(BaseEstimator, ABC):
             len(frame),
             labels=encoded == 1 if isinstance(self, Classifier) else None,
             groups=None if groups is None else pd.factorize(np.asarray(groups))[0],
-            times=None if times is None else np.asarray(times).astype(float),
+            times=None if times is None else _ranks(times),
             seed=self._seed(),
         )
         if not weight.all():
@@ -207,6 +211,17 @@ class ModelSpec:
 
     def estimator(self, task: Task) -> type[Model]:
         return self.classifier if task == "classification" else self.regressor
+
+
+def _ranks(times: ArrayLike) -> Floats:
+    """Only the order of the times matters."""
+    moments = pd.Series(times)
+    if not pd.api.types.is_numeric_dtype(moments):
+        try:
+            moments = pd.to_datetime(moments, utc=True, format="ISO8601")
+        except (ValueError, TypeError) as error:
+            raise InputError("times must be numbers, dates, or text such as 2024-01-31.") from error
+    return moments.rank(method="dense").to_numpy(dtype=float, na_value=np.nan)
 
 
 def _checked_weights(sample_weight: ArrayLike | None, rows: int) -> Floats:

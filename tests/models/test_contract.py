@@ -150,3 +150,25 @@ def test_the_engine_imports_neither_streamlit_nor_keras():
         "assert 'streamlit' not in sys.modules\n"
     )
     assert subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=False).returncode == 0
+
+
+def test_times_count_by_their_order_however_they_are_spelled():
+    order = np.random.default_rng(0).permutation(len(X))
+    dates = pd.Series(pd.Timestamp("2024-01-01", tz="Europe/Oslo") + pd.to_timedelta(order, "D"))
+    tree = model_spec("tree").classifier(random_state=0)
+    spellings = (order, dates, dates.dt.strftime("%Y-%m-%d"), None)
+    *curves, shuffled = (tree.fit(X, FRAUD, times=times).curve_.held_out.tolist() for times in spellings)
+    assert curves[0] == curves[1] == curves[2] != shuffled
+
+
+@pytest.mark.parametrize(
+    ("task", "options", "message"),
+    [
+        ("classification", {"times": ["soon"] * len(X)}, "times must be numbers"),
+        ("classification", {"sampler": "smote"}, "must be a Sampling"),
+        ("regression", {"sampler": Sampling("smote")}, "numeric target has none"),
+    ],
+)
+def test_options_that_make_no_sense_are_named(task, options, message):
+    with pytest.raises(InputError, match=message):
+        model_spec("tree").estimator(task)().fit(X, FRAUD, **options)

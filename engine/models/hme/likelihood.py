@@ -21,6 +21,8 @@ LEAST_LOG = -64.0
 # For kernels that only other kernels call. Sums may use vector instructions, and no entry from Python is compiled.
 INNER: dict[str, Any] = {
     "fastmath": {"reassoc", "contract", "nsz"},
+    # Otherwise there are two differently rounded copies, and which one runs depends on whether the cache was used.
+    "forceinline": True,
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
 }
