@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from playwright.sync_api import Browser, Page, Playwright
+from playwright.sync_api import Browser, Playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -55,23 +55,3 @@ class Server:
 def launch_browser(playwright: Playwright) -> Browser:
     """The system's Chromium if there is one, and otherwise Playwright's own."""
     return playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-def go_to(page: Page, title: str) -> None:
-    """Switch page by the top navigation, and wait until it has been drawn."""
-    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
-    page.wait_for_function("path => location.pathname === path", arg="/" if title == "Data" else f"/{title.lower()}")
-    settle(page)
-
-
-def settle(page: Page, quiet: int = 250) -> None:
-    """Wait until no script has run for `quiet` milliseconds."""
-    page.evaluate("window.busyUntil = performance.now()")
-    page.wait_for_function(
-        """quiet => {
-            const state = document.querySelector('[data-testid=stApp]')?.dataset.testScriptState;
-            if (state !== 'notRunning') window.busyUntil = performance.now();
-            return performance.now() - window.busyUntil > quiet;
-        }""",
-        arg=quiet,
-    )

@@ -14,10 +14,10 @@ class Stopwatch:
         self.waits: dict[str, float] = {}
 
     @contextmanager
-    def __call__(self, step: str, less: float = 0.0) -> Iterator[None]:
+    def __call__(self, step: str) -> Iterator[None]:
         started = time.perf_counter()
         yield
-        self.waits[step] = time.perf_counter() - started - less
+        self.waits[step] = time.perf_counter() - started
         print(f"{step}: {self.waits[step]:.2f} s", file=sys.stderr)
 
     @contextmanager

@@ -25,7 +25,7 @@ def main(sizes: tuple[int, ...], through: tuple[str, ...]) -> None:
             table.to_csv(path := folder / f"events-{rows}.csv", index=False)
             tables[f"{rows:,} x 20"] = (path, "y")
         if not through or "demo" in through:
-            runs = {"After a fresh install": True, "Once compiled": False}
+            runs = {"With nothing compiled": True, "Once compiled": False}
             _print("The demo", {title: sample_waits(folder, is_fresh_install=fresh) for title, fresh in runs.items()})
         for way, measure in (("dashboard", dashboard_waits), ("command", command_waits), ("python", python_waits)):
             if not through or way in through:

@@ -8,22 +8,20 @@ from pathlib import Path
 
 from playwright.sync_api import Page, expect, sync_playwright
 
-from .driving import Server, go_to, launch_browser, settle
+from .driving import Server, launch_browser
+from .steps import click, download, enter, fit_all_six, go_to, pick, upload, wait_for_curves
 from .stopwatch import Stopwatch
+from .tab import open_tab, settle
+from .waits_engine import SAMPLERS, TRIALS
 
-PATIENCE = 1_800_000
-# `settle` waits this long to be sure that nothing more is coming, which is no part of the user's wait.
-QUIET = 0.25
+PATIENCE = 600
 PAGES = ("Data", "Models", "Thresholds", "Compare", "Explain", "Share")
 
 
 @contextmanager
 def _tab() -> Iterator[Page]:
-    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        page = launch_browser(playwright).new_page(viewport={"width": 1440, "height": 900})
-        page.set_default_timeout(PATIENCE)
-        yield page
+        yield open_tab(launch_browser(playwright), PATIENCE)
 
 
 def sample_waits(folder: Path, *, is_fresh_install: bool) -> dict[str, float]:
@@ -37,9 +35,9 @@ def sample_waits(folder: Path, *, is_fresh_install: bool) -> dict[str, float]:
         page.get_by_role("button", name="Explore").first.click()
         page.get_by_test_id("threshold-slider").wait_for()
         waits["Click the bank sample, to a moving slider"] = time.perf_counter() - started
-        _wait_for_curves(page)
+        wait_for_curves(page)
         waits["From the same click, to drawn curves"] = time.perf_counter() - started
-        _fit_all_six(page)
+        fit_all_six(page)
         waits["From the same click, to all six fitted"] = time.perf_counter() - started
     return waits
 
@@ -61,7 +59,8 @@ def dashboard_waits(path: Path, target: str, folder: Path) -> dict[str, float]:
             server.start()
             with timed("Reopen the link on a restarted server"):
                 page.goto(address)
-                _wait_for_curves(page)
+                wait_for_curves(page)
+            _sample_and_tune(page, timed)
         finally:
             server.stop()
     return timed.waits
@@ -70,42 +69,41 @@ def dashboard_waits(path: Path, target: str, folder: Path) -> dict[str, float]:
 def _load_and_fit(page: Page, path: Path, target: str, timed: Stopwatch) -> None:
     page.wait_for_timeout(3000)  # The time it takes to find a file.
     with timed("Upload and read"):
-        page.locator("input[type=file]").first.set_input_files(path)
+        upload(page, path)
         page.get_by_role("button", name="Fit models and").wait_for()
     expect(page.get_by_role("combobox", name="Column to predict")).to_have_value(target)
     with timed("Click Fit, to the first curves"):
         page.get_by_role("button", name="Fit models and").click()
-        _wait_for_curves(page)
+        wait_for_curves(page)
     with timed("Then fit all six"):
-        _fit_all_six(page)
+        fit_all_six(page)
 
 
 def _browse(page: Page, timed: Stopwatch) -> None:
     for visit in ("first", "again"):
         for title in PAGES:
-            with timed(f"Open {title}, {visit}", less=QUIET):
+            with timed(f"Open {title}, {visit}"):
                 go_to(page, title)
                 if title == "Thresholds":
-                    _wait_for_curves(page)
+                    wait_for_curves(page)
     go_to(page, "Compare")
     _slowest(page, "tab", "Compare's tabs, slowest", timed)
     go_to(page, "Explain")
     for model in ("Tree", "MARS", "PRIM", "HME", "Neural network", "Forest"):
         page.get_by_role("combobox", name="Model").click()
-        with timed(f"Explain {model}, first picture", less=QUIET):
+        with timed(f"Explain {model}, first picture"):
             page.get_by_role("option", name=model, exact=True).click()
             settle(page)
         _slowest(page, "tab", f"Explain {model}, slowest other picture", timed)
     for view in ("Which columns matter", "One column's effect", "Two columns at once"):
-        with timed(f"Explain Forest: {view.lower()}", less=QUIET):
-            page.get_by_role("radio", name=view).click()
-            settle(page)
+        with timed(f"Explain Forest: {view.lower()}"):
+            click(page, view, "radio")
 
 
 def _slowest(page: Page, role: str, step: str, timed: Stopwatch) -> None:
     each = Stopwatch()
     for name in page.locator(f"[role={role}]:visible").all_inner_texts()[1:]:
-        with each(name, less=QUIET):
+        with each(name):
             page.locator(f"[role={role}]").filter(has_text=name).first.click()
             settle(page)
     if each.waits:
@@ -115,19 +113,30 @@ def _slowest(page: Page, role: str, step: str, timed: Stopwatch) -> None:
 def _share(page: Page, path: Path, timed: Stopwatch) -> None:
     go_to(page, "Share")
     for step, button in (("Download the report", "Download the report"), ("Download the analysis", "Analysis file")):
-        with timed(step), page.expect_download() as started:
-            page.get_by_role("button", name=button).first.click()
-        started.value.path()
+        with timed(step):
+            download(page, button)
     with timed("Upload the whole table and score it with the best model"):
-        page.locator("input[type=file]").first.set_input_files(path)
+        upload(page, path)
         page.get_by_role("button", name="Download the scored rows").wait_for()
 
 
-def _wait_for_curves(page: Page) -> None:
-    page.locator(".sk-pictures .sk-marker").first.wait_for()
+def _sample_and_tune(page: Page, timed: Stopwatch) -> None:
+    go_to(page, "Models")
+    click(page, "Linear")
+    click(page, "Imbalance", "tab")
+    for title in SAMPLERS.values():
+        with timed(f"{title}: its picture"):
+            pick(page, "Resampling", title)
+        with timed(f"{title}: fit logistic regression"):
+            _fit(page, "Apply and fit")
+    click(page, "Tree")
+    click(page, "Tuning", "tab")
+    enter(page, "Most trials", TRIALS)
+    with timed(f"Tune the tree, {TRIALS} trials"):
+        _fit(page, "Tune")
 
 
-def _fit_all_six(page: Page) -> None:
-    page.get_by_test_id("stTopNavLink").filter(has_text="Models").first.click()
-    page.get_by_role("button", name="Fit all six").click()
-    page.get_by_text("on validation rows").nth(6).wait_for()
+def _fit(page: Page, button: str) -> None:
+    click(page, button)
+    page.get_by_test_id("stProgress").first.wait_for(state="detached")
+    expect(page.get_by_test_id("stAlertContentError")).to_have_count(0, timeout=1)

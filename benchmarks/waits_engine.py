@@ -3,17 +3,16 @@
 import io
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from engine.analysis.saving import from_archive, to_archive
 from engine.analysis.scoring import score_file
 from engine.analysis.state import Analysis
 from engine.analysis.tables import leaderboard
 from engine.data.dataset import Question
-from engine.data.reading import read_table
 from engine.data.source import Source
 from engine.models.registry import MAIN_MODELS
 from engine.models.rows import Sample
@@ -26,22 +25,27 @@ from engine.views.report import build_report
 from .driving import ROOT
 from .stopwatch import Stopwatch
 
+SAMPLERS = {method: title for method, (title, _) in METHODS.items() if method != "none"}
+TRIALS = 8
+
 
 def command_waits(path: Path, target: str, folder: Path) -> dict[str, float]:
     timed, out = Stopwatch(), folder / "out"
-    for step, words in (
-        ("`inspect`", ["inspect", path]),
-        (
-            "`run --models all`, report and saving included",
-            ["run", path, "--target", target, "--models", "all", "--out", out],
-        ),
-        ("`score` the whole table with the forest", ["score", out, path, "--model", "forest"]),
-    ):
+    run = ["run", path, "--target", target, "--out", out, "--models"]
+    main_steps = {
+        "`inspect`": ["inspect", path],
+        "`run --models all`, report and saving included": [*run, "all"],
+        "`score` the whole table with the forest": ["score", out, path, "--model", "forest"],
+    }
+    steps = main_steps | {f"`run --models tree --tune {TRIALS}`": [*run, "tree", "--tune", TRIALS]}
+    steps |= {f"`run --models logistic --sampling {name}`": [*run, "logistic", "--sampling", name] for name in METHODS}
+    for step, words in steps.items():
+        command = [sys.executable, "-m", "engine", *map(str, words)]
         with timed(step):
-            process = subprocess.Popen(
-                [sys.executable, "-m", "engine", *map(str, words)], cwd=ROOT, stdout=subprocess.DEVNULL
-            )
-            with timed.peak_memory(f"Peak memory of `{words[0]}`", process.pid):
+            process = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL)
+            with (
+                timed.peak_memory(f"Peak memory of `{words[0]}`", process.pid) if step in main_steps else nullcontext()
+            ):
                 if process.wait():
                     raise RuntimeError(f"{step} failed.")
     return timed.waits
@@ -50,26 +54,24 @@ def command_waits(path: Path, target: str, folder: Path) -> dict[str, float]:
 def python_waits(path: Path, target: str, _: Path) -> dict[str, float]:
     timed, analysis = Stopwatch(), Analysis()
     warm_up(*MAIN_MODELS)
-    with timed("`pandas.read_csv`, for comparison"):
-        pd.read_csv(path)
-    with timed("Read the file"):
-        read_table(source := Source.from_path(path))
     with timed("Read, check and split"):
-        analysis.load(source, Question(target), models=())
+        analysis.load(source := Source.from_path(path), Question(target), models=())
     variants = {f"Fit and validate: {key}": Variant(key, key) for key in MAIN_MODELS}
-    variants["Tune the tree, 8 trials"] = Variant("tuned", "tree", search=Search(8))
+    variants[f"Tune the tree, {TRIALS} trials"] = Variant("tuned", "tree", search=Search(TRIALS))
+    variants["Fit and validate: tree with SMOTE"] = Variant("resampled", "tree", sampling=Sampling("smote"))
     for step, variant in variants.items():
         with timed(step):
             analysis.fit([analysis.lineup.add(variant)])
             analysis.lineup.wait()
     analysis.lineup.remove("tuned")
+    analysis.lineup.remove("resampled")
 
     dataset = analysis.require_dataset()
     frame, y = dataset.X.iloc[dataset.train], dataset.y[dataset.train]
     schema = Schema.learn(frame)
     rows = Sample(schema.encode(frame), np.arange(len(y)), y, np.ones(len(y)))
     Sampling("under")(rows, schema, 0)
-    for method, (title, _help) in list(METHODS.items())[1:]:
+    for method, title in SAMPLERS.items():
         with timed(f"Resample the training rows once: {title}"):
             Sampling(method)(rows, schema, 0)
 
