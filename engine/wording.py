@@ -29,7 +29,7 @@ def percent(share: float) -> str:
     if not math.isfinite(share):
         return "undefined"
     gap = min(abs(share), abs(1 - share)) * 100
-    decimals = 1 if gap == 0 or gap >= 0.1 else min(-math.floor(math.log10(gap)), 6)
+    decimals = -math.floor(math.log10(gap)) if 1e-6 <= gap < 0.1 else 1
     return f"{share * 100:.{decimals}f}".removesuffix(".0") + "%"
 
 
@@ -45,8 +45,21 @@ def listing(items: Sequence[str], joiner: str = "and", most: int = 6) -> str:
 
 
 def shorten(text: str, most: int = 32) -> str:
-    """Cut a long name in the middle, since names in one table often share their start or their end."""
-    return text if len(text) <= most else f"{text[: most // 2]}…{text[-((most - 1) // 2) :]}"
+    """Cut a long name in the middle, since names in one table often share their start or their end.
+
+    Of 'column = value' both starts are kept, and the value has first call on the room.
+    """
+    if len(text) <= most:
+        return text
+    name, sign, value = text.partition(" = ")
+    if not sign or most < 20:
+        return f"{text[: most // 2]}…{text[-((most - 1) // 2) :]}"
+    name = _start(name, max(most - len(sign + value), most * 2 // 5)) + sign
+    return name + _start(value, most - len(name))
+
+
+def _start(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
 
 
 def short_decimal_between(low: float, high: float) -> float:

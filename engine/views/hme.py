@@ -68,9 +68,9 @@ def coefficients_figure(reading: Reading) -> go.Figure:
         showscale=False,
         hoverinfo="skip",
     )
-    headings = [_node_label(reading, node, 12 if len(shown) > 5 else 24) for node in nodes[shown]]
+    headings = [_node_label(reading, node, 12 if len(shown) > 4 else 16) for node in nodes[shown]]
     # A few experts do not need the page's whole width.
-    width = {"domain": [0, min(0.25 * len(shown), 1)]}
+    width = {"domain": [0, min(0.3 * len(shown), 1)]}
     ticks = {"tickvals": list(range(len(headings))), "ticktext": headings}
     figure.update_xaxes(side="top", tickangle=0, showgrid=False, fixedrange=True, **width, **ticks)
     return figure.update_yaxes(row_labels([inert(reading.step_names[j]) for j in order]), fixedrange=True)
@@ -134,7 +134,9 @@ def _node_marks(reading: Reading, across: Floats, down: Floats, colours: dict[An
 
 def _node_label(reading: Reading, node: int, room: int = 22) -> str:
     name, value = inert(reading.outcome_name, room), reading.outcome(node)
-    outcome = f"{value} {name}" if reading.is_classification else f"mean {name} {value}"
+    outcome = f"mean {name} {value}"
+    if reading.is_classification:
+        outcome = f"{value} {name if len(reading.outcome_name) <= room else 'positive'}"
     experts = reading.mixture.topology.experts.tolist()
     if node in experts and not reading.is_classification:
         # Two experts under one gate may differ in nothing else.

@@ -1,21 +1,13 @@
-"""Labels and markers that the tree, MARS and PRIM pictures share."""
+"""Markers that the tree, MARS and PRIM pictures share."""
 
-import re
-import textwrap
 from typing import Any
 
 import plotly.graph_objects as go
 
-from .theme import POSITIVE, inert
+from .theme import POSITIVE
 
 # Clicking a point must not fade the others: a ring marks it.
 STEADY: dict[str, Any] = {"unselected": {"marker": {"opacity": 1}}}
-
-
-def wrapped(text: str, width: int, lines: int = 6) -> str:
-    """The user's text as an inert label of at most `lines` lines. A limit stays on the line of its sign."""
-    text = re.sub("([<>≤]) ", "\\1\u00a0", text)
-    return "<br>".join(map(inert, textwrap.wrap(text, width, max_lines=lines, placeholder=" …")))
 
 
 def mark_choice(figure: go.Figure, in_use: tuple[float, float] | None, picked: tuple[float, float]) -> None:

@@ -9,9 +9,9 @@ import plotly.graph_objects as go
 from ..models.mars.estimators import SizeCurve
 from ..types import Floats
 from ..wording import number
-from .marks import STEADY, mark_choice, wrapped
+from .marks import STEADY, mark_choice
 from .mars_reading import Reading
-from .theme import GUIDE, NEGATIVE, POSITIVE, inert, model_colour, new_figure, new_panels
+from .theme import GUIDE, NEGATIVE, POSITIVE, inert, model_colour, new_figure, new_panels, wrapped
 
 _PANELS_ACROSS = 3
 _MOST_LINES = 8

@@ -12,9 +12,9 @@ from ..models.prim.trajectory import Trajectory
 from ..models.rules import Condition
 from ..types import Floats
 from ..wording import number
-from .marks import STEADY, mark_choice, wrapped
+from .marks import STEADY, mark_choice
 from .prim_census import BoxCensus
-from .theme import GUIDE, NEGATIVE, POSITIVE, new_figure
+from .theme import GUIDE, NEGATIVE, POSITIVE, new_figure, wrapped
 
 _LINE_HEIGHT = 16
 _TRACK = "rgba(128,128,128,0.18)"

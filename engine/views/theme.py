@@ -2,6 +2,8 @@
 
 import html
 import math
+import re
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -28,6 +30,8 @@ POSITIVE = "#D55E00"
 NEGATIVE = "#4f8fc0"
 GUIDE = "#8a919c"
 SCORE_SCALE = ((0.0, "#eef3f8"), (0.5, "#f3b47c"), (1.0, "#b84400"))
+# What fits across a tablet.
+_LETTERS_ACROSS = 96
 
 PLOTLY_CONFIG = {
     "displaylogo": False,
@@ -45,6 +49,12 @@ def inert(text: object, most: int | None = None) -> str:
     """The user's text as Plotly must be given it to show it as typed, shortened to `most` characters."""
     shown = str(text) if most is None else shorten(str(text), most)
     return html.escape(shown, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def wrapped(text: str, width: int, lines: int = 6) -> str:
+    """The user's text as an inert label of at most `lines` lines. A limit stays on the line of its sign."""
+    text = re.sub("([<>≤]) ", "\\1\u00a0", text)
+    return "<br>".join(map(inert, textwrap.wrap(text, width, max_lines=lines, placeholder=" …")))
 
 
 def new_figure(x_title: str = "", y_title: str = "", height: int = 360, **layout: Any) -> go.Figure:
@@ -70,13 +80,16 @@ def new_panels(titles: Sequence[str], columns: int, panel_height: int) -> go.Fig
     """A grid of small charts in the house style, one for each title."""
     columns = min(columns, len(titles))
     rows = math.ceil(len(titles) / columns)
-    height = rows * (panel_height + 40)
-    figure = new_figure(height=height, margin={"t": 32})
-    figure.set_subplots(rows, columns, horizontal_spacing=0.12 / columns, vertical_spacing=75 / height)
-    for position, title in enumerate(titles):
+    width = _LETTERS_ACROSS // columns
+    headings = [wrapped(shorten(title, 2 * width - 8), width, 2) for title in titles]
+    second_line = 16 * any("<br>" in heading for heading in headings)
+    height = rows * (panel_height + 40 + second_line)
+    figure = new_figure(height=height, margin={"t": 32 + second_line})
+    figure.set_subplots(rows, columns, horizontal_spacing=0.12 / columns, vertical_spacing=(75 + second_line) / height)
+    for position, heading in enumerate(headings):
         where = {"row": position // columns + 1, "col": position % columns + 1}
         place = {"x": 0.5, "y": 1, "xref": "x domain", "yref": "y domain", "yanchor": "bottom"}
-        figure.add_annotation(text=inert(title, 44), showarrow=False, exclude_empty_subplots=False, **place, **where)
+        figure.add_annotation(text=heading, showarrow=False, exclude_empty_subplots=False, **place, **where)
     return figure.update_xaxes(_axis("")).update_yaxes(_axis(""))
 
 

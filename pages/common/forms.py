@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.models.parameters import Choice, Counts, Flag, Number, Parameter
 
-_OWN_NUMBER = "A number of my own"
+_OWN_NUMBER = "A set number"
 
 
 def settings(parameters: tuple[Parameter, ...], values: Mapping[str, Any], key: str) -> dict[str, Any]:

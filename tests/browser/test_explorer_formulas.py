@@ -49,6 +49,7 @@ def test_numbers_are_worded_and_shortened_alike(run):
     values = [*(rng.normal(size=300) * 10.0 ** rng.integers(-4, 12, 300)).tolist(), 0, 0.5, 2.5, 1234.5, 99999.5]
     assert run("formulas", "js.number", values) == list(map(wording.number, values))
     shares = [*(rng.random(200) ** 8).tolist(), *(1 - rng.random(50) ** 8).tolist(), *(np.arange(401) / 400).tolist()]
+    shares += [1 - 1e-15, 1 + 1e-15]
     assert run("formulas", "js.percent", shares) == list(map(wording.percent, shares))
     pairs = [[low, low + abs(low) * 10.0 ** rng.uniform(-14, 1)] for low in values]
     pairs += [[0.25, 0.5], [0.1, 0.2], [-1, 1], [600, 650], [0.3, float(np.nextafter(0.3, 1))]]

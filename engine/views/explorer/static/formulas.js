@@ -96,7 +96,7 @@ export function number(value, digits = 4) {
 export function percent(share) {
   if (!Number.isFinite(share)) return "undefined";
   const gap = Math.min(Math.abs(share), Math.abs(1 - share)) * 100;
-  const decimals = gap === 0 || gap >= 0.1 ? 1 : Math.min(-Math.floor(Math.log10(gap)), 6);
+  const decimals = gap >= 1e-6 && gap < 0.1 ? -Math.floor(Math.log10(gap)) : 1;
   return `${round(share * 100, decimals)
     .toFixed(decimals)
     .replace(/\.0$/, "")}%`;
