@@ -89,7 +89,8 @@ def _browse(page: Page, timed: Stopwatch) -> None:
     go_to(page, "Compare")
     _slowest(page, "tab", "Compare's tabs, slowest", timed)
     go_to(page, "Explain")
-    for model in ("Tree", "MARS", "PRIM", "HME", "Neural network", "Forest"):
+    _slowest(page, "tab", "Explain Tree, slowest other picture", timed)  # The page opens on its first.
+    for model in ("MARS", "PRIM", "HME", "Neural network", "Forest"):
         page.get_by_role("combobox", name="Model").click()
         with timed(f"Explain {model}, first picture"):
             page.get_by_role("option", name=model, exact=True).click()

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import ForestClassifier, TreeClassifier, TreeRegressor
-from engine.models.trees.binning import short_decimals_between
+from engine.models.trees.edges import short_decimals_between
 from engine.wording import short_decimal_between
 from tests.tables import claims
 
