@@ -30,6 +30,7 @@ SAME_TABLE = {
     "declared separator": "sep=|\n" + TEXT.replace(",", "|"),
     "group names above": lines("Money,Person,Person,Result", HEADER, *ROWS),
     "units below": lines(HEADER, "EUR,years,,", *ROWS),
+    "an unusual unit": lines(HEADER, "kEUR,,[code],-", *ROWS),
     "database console": lines(HEADER, "------,---,------,-------", *ROWS, "", "(300 rows affected)"),
     "blank rows": lines(HEADER, "", *ROWS[:9], ",,,", "   ", *ROWS[9:]),
     "header on every page": lines(HEADER, *ROWS[:50], HEADER, *ROWS[50:90], HEADER, *ROWS[90:]),
@@ -75,7 +76,8 @@ def test_names_may_be_numbers(names):
 
 
 @pytest.mark.parametrize(
-    "first", ["?,?,Nord,ok", "oops,40,Nord,ok", ",,,ok", "-,-,Nord,", "1,2,Elsewhere,maybe", "x,y,Nord,"]
+    "first",
+    ["?,?,Nord,ok", "oops,40,Nord,ok", ",,,ok", "-,-,Nord,", "-,-,Here,maybe", "1,2,Elsewhere,maybe", "x,y,Nord,"],
 )
 def test_an_odd_first_or_last_row_is_data(first):
     for rows in ((first, *ROWS), (*ROWS, first)):

@@ -189,8 +189,11 @@ def _is_subheading(row: Row, profile: _Profile) -> bool:
         return False
     if all(re.fullmatch(r"[-=+: ]{3,}", text) for text in row.filled):
         return True
-    units = all(_UNIT.fullmatch(key(text)) for text in row.filled)
-    return (units and bool(profile.values)) or (votes.unlike_values > 1 and votes.unlike_values == len(profile.values))
+    units = [text for text in row.filled if _UNIT.fullmatch(key(text))]
+    # No list of units is complete, but dashes alone may be the gaps in a real row.
+    enough = len(row.filled) / 2 if not all(map(means_missing, units)) else len(row.filled)
+    are_units = len(units) >= enough and bool(profile.values)
+    return are_units or (votes.unlike_values > 1 and votes.unlike_values == len(profile.values))
 
 
 def _cell(row: Row, at: int) -> str:
