@@ -124,9 +124,8 @@ def find_header(rows: list[Row], source: Source) -> Header:
         return Header(0, [], rows[first].line, tuple(notes))
     body = rows[first + 1 :]
     if len(body) > 1 and not source.options.keep_rows and _is_subheading(body[0], profile):
-        notes.append(
-            f"Skipped row {body[0].line}, which describes the columns: {quoted(body[0].filled, most=3)} (--keep-rows)."
-        )
+        shown = quoted(list(dict.fromkeys(body[0].filled)), most=3)
+        notes.append(f"Skipped row {body[0].line}, which describes the columns: {shown} (--keep-rows).")
         body = body[1:]
     if not body:
         raise InputError(f"{source.name} has column names, but no rows of data.")
