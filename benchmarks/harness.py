@@ -60,8 +60,14 @@ class Case:
     peers: tuple[Peer, ...]
     target: float = 2.0
     against: str | None = None
-    test_rows: int = 20_000
+    fixed_test_rows: int | None = None
     warm_up: Callable[[], object] | None = None
+
+    @property
+    def test_rows(self) -> int:
+        """Enough for 200 positives: on 20, ROC AUC varies by 0.05 from one draw to the next."""
+        rate = getattr(self.table, "keywords", {}).get("rate", 1)
+        return self.fixed_test_rows or max(20_000, round(200 / rate))
 
 
 @dataclass(frozen=True)

@@ -38,4 +38,12 @@ def _case(name: str, table: Maker, rows: int) -> Case:
     return Case(f"HME, {name}", table, rows, lambda seed: mixture(random_state=seed), (FLEXMIX,), target=30)
 
 
-CASES = [_case(*shape) for shape in SHAPES]
+def _flat(seed: int) -> HMERegressor:
+    """flexmix's own model: one gate over four experts."""
+    return HMERegressor(depth=1, branching=4, random_state=seed)
+
+
+CASES = [
+    *(_case(*shape) for shape in SHAPES),
+    Case("HME, regression, one gate, 1,000 x 10", friedman, 1_000, _flat, (FLEXMIX,), target=30),
+]

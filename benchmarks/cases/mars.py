@@ -35,7 +35,7 @@ SHAPES: tuple[tuple[str, Maker, int], ...] = (
 
 CASES = [
     Case("MARS, 21 terms, Friedman-1, 100,000 x 10", friedman, 100_000, _regressor, (EARTH_21,), target=10),
-    Case("MARS, spam, 3,065 x 57", spam, 3_065, _classifier, (EARTH,), test_rows=1_536),
+    Case("MARS, spam, 3,065 x 57", spam, 3_065, _classifier, (EARTH,), fixed_test_rows=1_536),
     Case("MARS, 21 terms, weighted, 600 x 10", weighted(friedman), 600, _regressor, (EARTH_21,)),
     *(Case(f"MARS, {name}", table, rows, _classifier, (EARTH,)) for name, table, rows in SHAPES),
 ]
