@@ -90,7 +90,8 @@ def descend(problem: Problem, penalty: Penalty, table: Floats, memory: Memory, c
     return taken
 
 
-@kernel(**INNER)
+# Not inlined, or the whole likelihood would be compiled again for each call.
+@kernel(no_cpython_wrapper=True, no_cfunc_wrapper=True)
 def _cost(problem: Problem, penalty: Penalty, table: Floats, slope: Floats, bend: Floats) -> float:
     """Also fills in the slope without the lasso, and a guess at each coefficient's own curvature."""
     slopes, curvature, width = np.empty(table.shape), np.empty(len(table)), table.shape[1]
