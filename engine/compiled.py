@@ -10,6 +10,9 @@ import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# For a kernel that only other kernels call: compiling its entries from Python and C would be wasted.
+NO_ENTRY = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
 
 def kernel(**options: Any) -> Callable[[Function], Function]:
     """Compile a function to cached, serial code that releases the GIL, so that threads can share the work.

@@ -134,9 +134,10 @@ def _node_marks(reading: Reading, across: Floats, down: Floats, colours: dict[An
 
 def _node_label(reading: Reading, node: int, room: int = 22) -> str:
     name, value = inert(reading.outcome_name, room), reading.outcome(node)
-    outcome = f"mean {name} {value}"
     if reading.is_classification:
         outcome = f"{value} {name if len(reading.outcome_name) <= room else 'positive'}"
+    else:
+        outcome = f"mean {name} {value}"
     experts = reading.mixture.topology.experts.tolist()
     if node in experts and not reading.is_classification:
         # Two experts under one gate may differ in nothing else.

@@ -164,12 +164,12 @@ def _merit(rows: list[Row], at: int, profile: _Profile) -> tuple[bool, int, bool
     names = len(set(row.filled)) + (not row.cells[0].strip() and len(row.filled) == len(row.cells) - 1)
     after_gap = at > 0 and row.line > rows[at - 1].line + 1
     # Above a table of two columns, a title or an export detail fills a whole row too.
-    displaces = at > 0 and votes.unlike_values + votes.unlike_labels == profile.width == 2 and not _has_units(row)
+    displaces = at > 0 and votes.unlike_values + votes.unlike_labels == profile.width == 2 and not _units(row)
     return row.extent <= profile.width and not row.filled[0].endswith(":"), names, after_gap or displaces
 
 
-def _has_units(row: Row) -> bool:
-    return any(_UNIT.fullmatch(key(text)) for text in row.filled)
+def _units(row: Row) -> list[str]:
+    return [text for text in row.filled if _UNIT.fullmatch(key(text))]
 
 
 def _names_are_numbers(row: Row, votes: _Votes, rows: int) -> bool:
@@ -188,9 +188,9 @@ def _is_subheading(row: Row, profile: _Profile) -> bool:
         return False
     if all(re.fullmatch(r"[-=+: ]{3,}", text) for text in row.filled):
         return True
-    units = [text for text in row.filled if _UNIT.fullmatch(key(text))]
+    units = _units(row)
     # No list of units is complete, but dashes alone may be the gaps in a real row.
-    enough = len(row.filled) / 2 if not all(map(means_missing, units)) else len(row.filled)
+    enough = len(row.filled) if all(map(means_missing, units)) else len(row.filled) / 2
     are_units = len(units) >= enough and bool(profile.values)
     return are_units or (votes.unlike_values > 1 and votes.unlike_values == len(profile.values))
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...compiled import kernel
+from ...compiled import NO_ENTRY, kernel
 from ...types import Floats, Ints
 from .likelihood import INNER, Problem, log_likelihood
 
@@ -91,7 +91,7 @@ def descend(problem: Problem, penalty: Penalty, table: Floats, memory: Memory, c
 
 
 # Not inlined, or the whole likelihood would be compiled again for each call.
-@kernel(no_cpython_wrapper=True, no_cfunc_wrapper=True)
+@kernel(**NO_ENTRY)
 def _cost(problem: Problem, penalty: Penalty, table: Floats, slope: Floats, bend: Floats) -> float:
     """Also fills in the slope without the lasso, and a guess at each coefficient's own curvature."""
     slopes, curvature, width = np.empty(table.shape), np.empty(len(table)), table.shape[1]

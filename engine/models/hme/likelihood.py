@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...compiled import kernel
+from ...compiled import NO_ENTRY, kernel
 from ...types import Floats, Ints
 from ..affine import BLOCK, Singles, sum_block
 from ..design import Inputs
@@ -18,13 +18,12 @@ from ..design import Inputs
 LEAST_SPREAD = 0.01
 # Smaller odds and densities are raised to e to this power, so that a product of ten does not vanish.
 LEAST_LOG = -64.0
-# For kernels that only other kernels call. Sums may use vector instructions, and no entry from Python is compiled.
+# For kernels that only other kernels call. Sums may use vector instructions.
 INNER: dict[str, Any] = {
     "fastmath": {"reassoc", "contract", "nsz"},
     # Otherwise there are two differently rounded copies, and which one runs depends on whether the cache was used.
     "forceinline": True,
-    "no_cpython_wrapper": True,
-    "no_cfunc_wrapper": True,
+    **NO_ENTRY,
 }
 
 

@@ -9,11 +9,10 @@ from ...errors import InputError
 from ...storable import storable
 from ...types import Bools, Floats, Ints
 from ..rows import TrainingRows
-from .edges import MOST_EDGES, find_edges
+from .edges import BINS, MOST_EDGES, find_edges
 from .nodes import MOST_COLUMNS
 from .workers import in_order
 
-BINS = 256
 _CELLS_TOGETHER = 200_000
 
 

@@ -10,7 +10,8 @@ from ...types import Bools, Floats, Ints
 from ...wording import short_decimal_between
 from .lanes import INNER
 
-MOST_EDGES = 254
+BINS = 256
+MOST_EDGES = BINS - 2
 _MOST_JUMPS = 3
 _JUMP_EVIDENCE = 20.0  # A log-likelihood ratio that noise does not reach, so that labels leak into no inner fold.
 _TAIL_EDGES = 24

@@ -8,7 +8,8 @@ from numba import int64
 from ...compiled import kernel
 from ...types import Floats, Ints
 from ..rows import Sample
-from .binning import BINS, Binning
+from .binning import Binning
+from .edges import BINS
 from .histograms import AT_ONCE, Scratch, count_columns, drain, keep_all, recall
 from .lanes import COUNT, INNER, ROW, TOTAL, WEIGHT, add_up, lane_array, load, store
 from .nodes import (

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...compiled import kernel
 from ...types import Floats, Ints
-from .binning import BINS
+from .edges import BINS
 from .lanes import COUNT, INNER, NOTHING, ROW, Lanes, add_to, lane_array, load, lowest_bit, plus, store, take_marks
 
 # Columns counted in one pass over a node's rows. Their histograms fit the first-level cache together.

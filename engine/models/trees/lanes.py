@@ -10,7 +10,7 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 
-from ...compiled import kernel
+from ...compiled import NO_ENTRY, kernel
 from ...types import Floats
 
 Lanes = tuple[float, float, float, float]
@@ -18,7 +18,7 @@ WEIGHT, TOTAL, COUNT, ROW = range(4)
 NOTHING = (0.0, 0.0, 0.0, 0.0)
 
 # Options for a kernel that only other kernels call: no reference counts, and no entry for Python to compile.
-INNER = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+INNER = {"_nrt": False, **NO_ENTRY}
 
 # A caller leaves out the first argument, numba's typing context, which type checkers cannot know.
 intrinsic: Any = extending.intrinsic
