@@ -7,7 +7,7 @@ from engine.models.registry import MAIN_MODELS
 from engine.training.background import explain_failure
 from engine.training.warm_up import warm_up_soon
 from pages.common import explorer, session
-from pages.common.text import sentence
+from pages.common.text import plain
 
 PAGES = {
     "data": ":material/table:",
@@ -36,7 +36,7 @@ def main() -> None:
 
 def show_failure(error: Exception) -> bool:
     """One sentence in place of a traceback."""
-    st.error(sentence(explain_failure(error)))
+    st.error(plain(explain_failure(error)))
     return True
 
 

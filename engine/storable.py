@@ -1,18 +1,25 @@
-"""The list of classes that a saved analysis may contain. Opening a file builds nothing else."""
+"""The classes that a saved analysis may contain, by tag. Opening a file builds nothing else."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
-STORABLE: dict[str, type] = {}
+CLASSES: dict[str, type] = {}
+TAGS: dict[type, str] = {}
 
 Class = TypeVar("Class", bound=type)
 
 
-def storable(cls: Class) -> Class:
-    """Allow a dataclass, NamedTuple or estimator in saved files, under its bare class name.
+def storable(tag: str) -> Callable[[Class], Class]:
+    """Allow a dataclass, NamedTuple or estimator in saved files. The class can be renamed or moved; its tag cannot.
 
-    The name and the fields are thereby part of the file format. Fields hold None, numbers, text,
-    numeric arrays, other storable objects, and tuples, lists or text-keyed dicts of these.
+    Fields hold None, numbers, text, numeric arrays, other storable objects, and tuples, lists or text-keyed dicts of
+    these. docs/saved-format.md says how they may change.
     """
-    if STORABLE.setdefault(cls.__name__, cls).__module__ != cls.__module__:
-        raise TypeError(f"Two storable classes are named {cls.__name__}.")
-    return cls
+
+    def register(cls: Class) -> Class:
+        if CLASSES.setdefault(tag, cls).__module__ != cls.__module__:
+            raise TypeError(f"Two storable classes have the tag {tag!r}.")
+        TAGS[cls] = tag
+        return cls
+
+    return register

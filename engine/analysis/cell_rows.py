@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ..evaluation.counts import CELLS, Cell, cell_of
+from ..training.result import Result
 from ..types import Part
-from .result import Result
 from .tables import free_name
 
 

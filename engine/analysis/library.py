@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 from ..errors import InputError
 from ..storage.format import Manifest
-from ..storage.store import Shelf, list_saved
+from ..storage.store import AnalysisFolder, list_saved
 from ..training.background import explain_failure
 from .saving import restore, resume, snapshot
 from .state import Analysis
@@ -18,9 +18,9 @@ from .state import Analysis
 class Autosave:
     """Saves one analysis on its own thread. Changes that arrive during a save are covered by one more."""
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, folder: AnalysisFolder) -> None:
         self.problem = ""
-        self._shelf = shelf
+        self._folder = folder
         self._is_due = self._is_closed = False
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="skewlens-save")
 
@@ -42,7 +42,7 @@ class Autosave:
         if self._is_closed:
             return
         try:
-            self._shelf.write(snapshot(analysis))
+            self._folder.write(snapshot(analysis))
             self.problem = ""
         except Exception as error:
             cause = f"{error.strerror}." if isinstance(error, OSError) else explain_failure(error)
@@ -58,19 +58,19 @@ class Library:
         self._lock = threading.Lock()
 
     def add(self, analysis: Analysis) -> None:
-        self._watch(analysis, Shelf(self.home, analysis.id))(analysis)
+        self._watch(analysis, AnalysisFolder(self.home, analysis.id))(analysis)
 
     def open(self, analysis_id: str) -> Analysis:
         if (analysis := self._open.get(analysis_id)) is not None:
             return analysis
-        shelf = Shelf(self.home, analysis_id)
-        saved = shelf.read()
+        folder = AnalysisFolder(self.home, analysis_id)
+        saved = folder.read()
         restored = restore(saved, "The saved analysis")
         restored.id = analysis_id
         with self._lock:
             if (analysis := self._open.get(analysis_id)) is not None:
                 return analysis
-            self._watch(restored, shelf)
+            self._watch(restored, folder)
         resume(restored, saved)
         return restored
 
@@ -79,7 +79,7 @@ class Library:
         if analysis is not None:
             autosave_of(analysis).close()
             analysis.cancel()
-        Shelf(self.home, analysis_id).delete()
+        AnalysisFolder(self.home, analysis_id).delete()
 
     def holds(self, analysis: Analysis) -> bool:
         return self._open.get(analysis.id) is analysis
@@ -87,8 +87,8 @@ class Library:
     def saved(self, only: Iterable[str] | None = None) -> dict[str, Manifest | InputError]:
         return list_saved(self.home, only)
 
-    def _watch(self, analysis: Analysis, shelf: Shelf) -> Autosave:
-        analysis.on_change = autosave = Autosave(shelf)
+    def _watch(self, analysis: Analysis, folder: AnalysisFolder) -> Autosave:
+        analysis.on_change = autosave = Autosave(folder)
         self._open[analysis.id] = analysis
         return autosave
 

@@ -11,11 +11,11 @@ from ..errors import InputError
 from ..models.registry import MODEL_KEYS
 from ..progress import Monitor
 from ..training.background import Activity
+from ..training.result import Result
 from ..training.run import Run, fit_variant
 from ..training.variant import Variant
 from ..training.workers import Workers
 from ..wording import shorten
-from .result import Result
 
 MOST_VARIANTS = 24
 LONGEST_NAME = 60

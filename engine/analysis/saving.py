@@ -12,6 +12,7 @@ from ..data.dataset import Dataset, Question
 from ..data.features import feature_frame
 from ..data.source import ReadOptions, Source
 from ..evaluation.decisions import Decisions
+from ..notes import Note
 from ..storable import storable
 from ..storage.format import Snapshot, read_archive, refusing_damage, write_archive
 from ..training.study import Study
@@ -24,7 +25,7 @@ from .state import Analysis
 _bare_datasets: WeakKeyDictionary[Dataset, Dataset] = WeakKeyDictionary()
 
 
-@storable
+@storable("choices")
 @dataclass(frozen=True)
 class Choices:
     """The small piece that changes with every click. `fitting` names the variants whose fits were under way."""
@@ -33,7 +34,7 @@ class Choices:
     options: ReadOptions
     unit: str
     question: Question
-    problem: str
+    problem: Note | None
     variants: tuple[Variant, ...]
     fitting: tuple[str, ...]
     decisions: Decisions

@@ -8,8 +8,9 @@ from ..data.features import feature_frame
 from ..data.new_rows import read_new_rows
 from ..data.source import ReadOptions, Source
 from ..errors import InputError
+from ..notes import Note
+from ..training.result import Result
 from ..wording import count
-from .result import Result
 from .state import Analysis
 from .tables import free_name
 from .thresholds import threshold_of
@@ -24,7 +25,7 @@ class ScoredFile:
 
     rows: pd.DataFrame
     flagged: int | None
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     reading: ReadOptions
 
 

@@ -13,9 +13,11 @@ from ..data.table import Table
 from ..errors import InputError
 from ..evaluation.decisions import Decisions
 from ..models.registry import model_spec
+from ..notes import Note
 from ..progress import Monitor
 from ..storage.store import new_id
 from ..training.background import Activity
+from ..training.result import Result
 from ..training.run import import_scores
 from ..training.sampling import Sampling
 from ..training.study import Study, study_sampling
@@ -24,7 +26,6 @@ from ..training.workers import Workers, open_workers
 from ..types import Part
 from ..wording import shorten
 from .lineup import LONGEST_NAME, Lineup, distinct
-from .result import Result
 
 STARTING_MODELS = ("tree", "forest", "logistic")
 RESERVED_SHARE = 0.3
@@ -43,7 +44,7 @@ class Analysis:
         self.source: Source | None = None
         self.table: Table | None = None
         self.question: Question | None = None
-        self.problem = ""
+        self.problem: Note | None = None
         self.decisions = Decisions()
         self.lineup = Lineup(workers or open_workers(), self._changed)
         self.studying: Activity | None = None
@@ -56,7 +57,7 @@ class Analysis:
 
     def require_dataset(self) -> Dataset:
         if self.dataset is None:
-            raise InputError(self.problem or "No table is loaded.")
+            raise InputError.of(self.problem) if self.problem else InputError("No table is loaded.")
         return self.dataset
 
     def load(self, source: Source, question: Question | None = None, models: Iterable[str] | None = None) -> None:
@@ -83,9 +84,9 @@ class Analysis:
 
     def _ask(self, source: Source, table: Table, question: Question) -> None:
         try:
-            dataset, problem = build_dataset(table, question), ""
+            dataset, problem = build_dataset(table, question), None
         except InputError as error:
-            dataset, problem = None, str(error)
+            dataset, problem = None, error.note
         # All at once, so that no save finds one table beside the models of another.
         with self.lineup.lock:
             earlier = self.dataset

@@ -8,23 +8,22 @@ from ..evaluation.comparison import MEASURES, TASK_MEASURES, Estimate, Performan
 from ..evaluation.counts import CELLS, Confusion, count
 from ..evaluation.reliability import Reliability, reliability
 from ..evaluation.rules import apply_rule, parse_rule
+from ..training.result import Result
 from ..types import Part
 from ..wording import number
-from .memo import remember
-from .result import Result
 from .state import Analysis
 
 
 def performance(result: Result, part: Part) -> Performance:
     dataset = result.dataset
-    return remember(
-        dataset, ("performance", result.key, part), lambda: measure_performance(result.scored(part), dataset.task)
+    return dataset.cache.get(
+        ("performance", result.key, part), lambda: measure_performance(result.scored(part), dataset.task)
     )
 
 
 def point_figures(result: Result, part: Part) -> dict[str, float]:
     dataset = result.dataset
-    return remember(dataset, ("figures", result.key, part), lambda: point_measures(result.scored(part), dataset.task))
+    return dataset.cache.get(("figures", result.key, part), lambda: point_measures(result.scored(part), dataset.task))
 
 
 def performances(analysis: Analysis, part: Part) -> dict[str, Performance]:
@@ -93,12 +92,12 @@ def matrix_at(result: Result, part: Part, rule: str) -> tuple[float, Confusion]:
         threshold = apply_rule(parse_rule(rule), scored, Terms()).value
         return threshold, count(scored.actual, scored.scores).at(threshold)
 
-    return remember(result.dataset, ("matrix", result.key, part, rule), compute)
+    return result.dataset.cache.get(("matrix", result.key, part, rule), compute)
 
 
 def reliability_of(result: Result, part: Part, raw: bool) -> Reliability:
-    return remember(
-        result.dataset, ("reliability", result.key, part, raw), lambda: reliability(result.scored(part, raw))
+    return result.dataset.cache.get(
+        ("reliability", result.key, part, raw), lambda: reliability(result.scored(part, raw))
     )
 
 

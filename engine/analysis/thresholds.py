@@ -12,12 +12,11 @@ from ..evaluation.business import Terms, cost_with_interval, near_best_range
 from ..evaluation.counts import count
 from ..evaluation.decisions import Pin
 from ..evaluation.guarantee import shortage
-from ..evaluation.rules import Choice, Rule, apply_rule, parse_rule
+from ..evaluation.rules import RuleOutcome, ThresholdRule, apply_rule, parse_rule
 from ..evaluation.scored import Scored
+from ..training.result import Result
 from ..types import Floats, Ints, Part
 from ..wording import number
-from .memo import remember
-from .result import Result
 from .state import RESERVED_SHARE, Analysis
 
 PART_NAMES = {"test": "test rows", "validation": "validation rows", "reserved": "reserved rows", "all": "all rows"}
@@ -61,7 +60,7 @@ def best_result(results: list[Result]) -> Result:
             return -float(np.mean((scored.scores - scored.actual) ** 2))
         return float(np.nan_to_num(count(scored.actual, scored.scores).roc_auc))
 
-    return max(results, key=lambda result: remember(result.dataset, ("merit", result.key), lambda: merit(result)))
+    return max(results, key=lambda result: result.dataset.cache.get(("merit", result.key), lambda: merit(result)))
 
 
 def threshold_of(analysis: Analysis, result: Result) -> Threshold:
@@ -89,7 +88,7 @@ def threshold_by_rule(analysis: Analysis, result: Result, spelling: str) -> Thre
     return Threshold(choice.value, reason, spelling, choice.shortfall, note)
 
 
-def _guaranteed(analysis: Analysis, result: Result, rule: Rule, spelling: str) -> Threshold:
+def _guaranteed(analysis: Analysis, result: Result, rule: ThresholdRule, spelling: str) -> Threshold:
     dataset = result.dataset
     if not len(dataset.reserved):
         usual = threshold_by_rule(analysis, result, _unguaranteed(rule))
@@ -114,7 +113,7 @@ def is_worth_reserving(dataset: Dataset, spelling: str) -> bool:
     )
 
 
-def guarantee_shortfall(dataset: Dataset, rule: Rule) -> str:
+def guarantee_shortfall(dataset: Dataset, rule: ThresholdRule) -> str:
     """Why a guaranteed rule cannot keep its promise, or ''. That follows from the labels, before any fit."""
     if len(dataset.reserved):
         return _shortage(dataset, dataset.reserved, rule)
@@ -122,12 +121,12 @@ def guarantee_shortfall(dataset: Dataset, rule: Rule) -> str:
     return too_few or "No rows are set aside for a guarantee; choose the rule again."
 
 
-def _shortage(dataset: Dataset, rows: Ints, rule: Rule, share: float = 1.0) -> str:
+def _shortage(dataset: Dataset, rows: Ints, rule: ThresholdRule, share: float = 1.0) -> str:
     labels, groups = dataset.y[rows], None if dataset.groups is None else dataset.groups[rows]
     return shortage(rule, Scored(labels, labels, groups), share)
 
 
-def _unguaranteed(rule: Rule) -> str:
+def _unguaranteed(rule: ThresholdRule) -> str:
     """The spelling of the rule that merely aims at a guaranteed rule's goal."""
     return f"{rule.kind.removeprefix('guaranteed-')}:{rule.goal!r}"
 
@@ -141,8 +140,7 @@ def live_pins(analysis: Analysis) -> list[tuple[Result, Pin]]:
 def near_best(analysis: Analysis, result: Result) -> tuple[float, float]:
     """The range of thresholds that cost about as little as the best, on validation rows."""
     terms, column = _terms(analysis, result), amount_column(analysis)
-    return remember(
-        result.dataset,
+    return result.dataset.cache.get(
         ("near best", result.key, terms),
         lambda: near_best_range(result.scored("validation"), terms, amounts_of(column, result, "validation")),
     )
@@ -174,10 +172,9 @@ def _terms(analysis: Analysis, result: Result) -> Terms:
     return Terms(terms.costs, terms.base_rate, terms.volume or len(result.dataset.test))
 
 
-def _choice(analysis: Analysis, result: Result, rule: Rule, part: Part) -> Choice:
+def _choice(analysis: Analysis, result: Result, rule: ThresholdRule, part: Part) -> RuleOutcome:
     terms, seed = _terms(analysis, result), result.dataset.question.seed
-    return remember(
-        result.dataset,
+    return result.dataset.cache.get(
         ("threshold", result.key, rule, part, terms),
         lambda: apply_rule(rule, result.scored(part), terms, amounts_of(amount_column(analysis), result, part), seed),
     )

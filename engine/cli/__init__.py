@@ -14,6 +14,8 @@ import click
 
 from ..errors import InputError
 from . import options
+from .question_options import question
+from .reading_options import read_options, reading
 
 APP = Path(__file__).resolve().parents[2] / "app.py"
 
@@ -47,23 +49,23 @@ def skewlens(
 
 @skewlens.command()
 @click.argument("file", type=Path)
-@options.reading
+@reading
 def inspect(file: Path, **flags: Any) -> None:
     """Print how FILE is read, as JSON."""
     from ..data.reading import read_table
     from ..data.source import Source
     from ..data.table import summary
 
-    click.echo(json.dumps(summary(read_table(Source.mapped(file, options.read_options(flags)))), indent=2))
+    click.echo(json.dumps(summary(read_table(Source.mapped(file, read_options(flags)))), indent=2))
 
 
 @skewlens.command()
 @click.argument("file", type=Path)
 @click.option("--out", type=Path, required=True, metavar="DIR", help="Folder for the scores, report and models.")
-@options.question
+@question
 @options.fitting
 @options.deciding
-@options.reading
+@reading
 @options.scheduler
 @click.option("--settings", type=Path, metavar="FILE", help="Repeat an analysis from its exported settings.")
 def run(file: Path, out: Path, scheduler: str | None, **flags: Any) -> None:
@@ -81,13 +83,13 @@ def run(file: Path, out: Path, scheduler: str | None, **flags: Any) -> None:
 @click.option(
     "--for-excel", is_flag=True, help="Keep FILE's semicolons and decimal commas, and mark the text as UTF-8."
 )
-@options.reading
+@reading
 def score(folder: Path, file: Path, model: str | None, for_excel: bool, **flags: Any) -> None:
     """Print FILE's rows with a score and a flag, as CSV. DIR is the output of run, or an analysis file."""
     with _importing():
         from .scoring import score_rows
 
-    score_rows(folder, file, model, options.read_options(flags), for_excel)
+    score_rows(folder, file, model, read_options(flags), for_excel)
 
 
 @skewlens.command()
@@ -116,7 +118,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         skewlens.main(arguments, prog_name="skewlens", standalone_mode=False)
     except (InputError, click.ClickException) as error:
-        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        message = error.format_message() if isinstance(error, click.ClickException) else error.note.with_flags()
         click.echo(" ".join(message.splitlines()), err=True)
         sys.exit(2)
     except MemoryError:

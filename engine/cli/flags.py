@@ -14,12 +14,13 @@ from ..evaluation.business import Costs
 from ..evaluation.counts import CELLS
 from ..evaluation.decisions import Decisions
 from ..evaluation.spelling import parse_rule
-from ..models.parameters import Counts
+from ..models.parameters import WholeNumbers
 from ..models.registry import MAIN_MODELS, model_spec
 from ..training.sampling import Sampling
 from ..training.variant import Search, Variant
 from ..wording import listing
-from .options import Flags, given, is_given, pairs, read_options
+from .options import Flags, given, is_given, pairs
+from .reading_options import read_options
 
 DEFAULT_MODELS = ("tree", "forest")
 _FOR_CLASSES = ("positive", "above", "below", "rule", "costs", "amount_column", "base_rate", "volume", "reserved_share")
@@ -108,7 +109,7 @@ def _value(key: str, name: str, text: str) -> Any:
     spec = model_spec(key)
     named = [item for item in (*spec.classifier.parameters, *spec.regressor.parameters) if item.name == name]
     with suppress(ValueError):
-        if any(isinstance(item, Counts) for item in named):
+        if any(isinstance(item, WholeNumbers) for item in named):
             return tuple(json.loads(f"[{text.strip('[]()')}]"))
         return json.loads(text.lower())
     return None if text.lower() == "none" and not any(item.accepts(text) for item in named) else text

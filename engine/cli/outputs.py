@@ -8,7 +8,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
 
-from ..analysis.result import Result
 from ..analysis.saving import snapshot
 from ..analysis.settings import Settings
 from ..analysis.state import Analysis
@@ -19,6 +18,7 @@ from ..evaluation.counts import count
 from ..storage.atomic import replacing
 from ..storage.format import ANALYSIS_FILE, write_archive
 from ..storage.spreadsheet import to_csv
+from ..training.result import Result
 from ..views.report import build_report
 
 
@@ -31,7 +31,7 @@ def results_summary(analysis: Analysis) -> dict[str, Any]:
         "positive": list(dataset.positive),
         "excluded": dict(dataset.excluded),
         "rows": {"training": len(dataset.train), "reserved": len(dataset.reserved), "test": len(dataset.test)},
-        "notes": [*(analysis.table.notes if analysis.table else ()), *dataset.notes],
+        "notes": [note.with_flags() for note in (*(analysis.table.notes if analysis.table else ()), *dataset.notes)],
         "recommended": chosen_result(analysis).name,
         "models": {result.name: _model_summary(analysis, result) for result in analysis.results()},
         "failed": analysis.lineup.problems(),

@@ -25,6 +25,6 @@ def score_rows(folder: Path, file: Path, model: str | None, options: ReadOptions
         result = by_name[require(model, by_name, "model")]
     scored = score_file(analysis, result, source)
     for note in scored.notes:
-        click.echo(note, err=True)
+        click.echo(note.with_flags(), err=True)
     # Programs get one dialect, whatever the file's was.
     click.echo(to_csv(scored.rows, for_excel=for_excel, like=scored.reading if for_excel else None), nl=False)

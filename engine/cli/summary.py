@@ -2,13 +2,13 @@
 
 import click
 
-from ..analysis.result import Result
 from ..analysis.state import Analysis
 from ..analysis.tables import leaderboard, performances
 from ..analysis.thresholds import chosen_result, cost_on_test_rows, threshold_of
 from ..evaluation.comparison import MEASURES, TASK_MEASURES
 from ..evaluation.counts import count
 from ..evaluation.verdict import judge
+from ..training.result import Result
 from ..wording import count as counted
 from ..wording import exact, number
 
@@ -16,7 +16,7 @@ from ..wording import exact, number
 def print_notes(analysis: Analysis) -> None:
     assert analysis.table is not None
     dataset = analysis.require_dataset()
-    notes = [*analysis.table.notes, *dataset.notes]
+    notes = [note.with_flags() for note in (*analysis.table.notes, *dataset.notes)]
     notes += [f"Left out {column}: {reason}" for column, reason in dataset.excluded.items()]
     for result in analysis.results() if dataset.task == "classification" else ():
         threshold = threshold_of(analysis, result)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import InputError
+from ..notes import Note, choose
 from ..types import Floats, Ints
 from ..wording import count
 from . import partition
@@ -47,7 +48,7 @@ def build_dataset(table: Table, question: Question) -> Dataset:
 
     columns, excluded, warnings = choose_predictors(table, question, reasons, rows[parts.train], y[parts.train])
     if not columns and not question.scores:
-        raise InputError(_nothing_left(question, excluded))
+        raise _nothing_left(question, excluded)
     dates = [name for name in columns if table.column(name).kind == "date"]
     warnings += note_telling_days(table, question, dates, rows[parts.train], y[parts.train])
     features = feature_frame(table, columns)
@@ -94,7 +95,7 @@ def _with_exact_names(table: Table, question: Question) -> Question:
     return question
 
 
-def _complete_rows(table: Table, question: Question, y: Floats, times: Floats | None, notes: list[str]) -> Ints:
+def _complete_rows(table: Table, question: Question, y: Floats, times: Floats | None, notes: list[Note]) -> Ints:
     """The rows that have an outcome, a time if one is needed, and every imported score."""
     needed = {question.target: y} | {name: table.frame[name].to_numpy() for name in question.scores}
     if times is not None:
@@ -104,19 +105,22 @@ def _complete_rows(table: Table, question: Question, y: Floats, times: Floats | 
         lacking = kept & np.isnan(values)
         kept &= ~lacking
         if lacking.any():
-            notes.append(f"Left out {count(int(lacking.sum()), 'row')} with no value for {name!r}.")
+            text = f"Left out {count(int(lacking.sum()), 'row')} with no value for {name!r}."
+            notes.append(Note("incomplete-rows", text))
         if not kept.any():
             raise InputError(f"No row with a known outcome has a value for {name!r}.")
     return np.flatnonzero(kept)
 
 
-def _nothing_left(question: Question, excluded: dict[str, str]) -> str:
+def _nothing_left(question: Question, excluded: dict[str, str]) -> InputError:
     if not excluded:
-        return f"The table has no column besides {question.target!r} to predict it from."
+        return InputError(f"The table has no column besides {question.target!r} to predict it from.")
     name, reason = next(iter(excluded.items()))
-    return (
+    return InputError(
         f"No column is left to predict from: {name!r} is out because {reason[0].lower()}{reason[1:-1]}. "
-        "Put a column back (--include)."
+        "Put a column back.",
+        "no-predictors",
+        choose("include"),
     )
 
 

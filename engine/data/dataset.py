@@ -7,14 +7,18 @@ from typing import Literal
 
 import pandas as pd
 
+from ..cache import Cache
+from ..notes import Note, Remedy
 from ..storable import storable
 from ..types import Floats, Ints, Task
 from .splitter import Splitter
 
 Split = Literal["auto", "stratified", "group", "time"]
 
+SPLIT_AT_RANDOM = (Remedy("Split at random", {"split": "stratified"}),)
 
-@storable
+
+@storable("question")
 @dataclass(frozen=True)
 class Question:
     """The user's choices on the Data page. None and empty fields mean 'work it out from the table'.
@@ -41,7 +45,7 @@ class Question:
     seed: int = 0
 
 
-@storable
+@storable("dataset")
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """The labelled rows of a table. `train`, `reserved` and `test` are positions in `X` and `y`.
@@ -68,8 +72,13 @@ class Dataset:
     train: Ints
     reserved: Ints
     test: Ints
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     fingerprint: str
+
+    @cached_property
+    def cache(self) -> Cache:
+        """Figures that hold for as long as these rows do."""
+        return Cache()
 
     @cached_property
     def splitter(self) -> Splitter:

@@ -7,10 +7,11 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from ..notes import Note, Remedy
 from ..types import Floats, Ints
 from ..wording import count
-from .copies import find_copies
-from .dataset import Question
+from .dataset import SPLIT_AT_RANDOM, Question
+from .duplicates import find_copies
 from .identifiers import Role, group_codes
 from .spelling import quoted
 from .table import Table
@@ -19,16 +20,18 @@ from .table import Table
 _MOST_LOADS = 3
 
 
-def decide_split(table: Table, question: Question, roles: dict[str, Role]) -> tuple[Question, list[str]]:
+def decide_split(table: Table, question: Question, roles: dict[str, Role]) -> tuple[Question, list[Note]]:
     """The question with its kind of split decided, and what the user should know about that."""
     entities = _having(roles, Role.ENTITY)
     if question.split == "auto" and question.split_column:
         by_time = table.column(question.split_column).kind == "date"
         return replace(question, split="time" if by_time else "group"), []
     if question.split == "auto" and entities:
-        note = (
+        note = Note(
+            "split-by-entity",
             f"Several rows share each {entities[0]!r}, so they stay on one side of every split, and the test shows "
-            "how a model does on ones it never saw (--split stratified)."
+            "how a model does on ones it never saw.",
+            SPLIT_AT_RANDOM,
         )
         return replace(question, split="group", split_column=entities[0]), [note]
     if question.split not in ("auto", "stratified"):
@@ -36,13 +39,17 @@ def decide_split(table: Table, question: Question, roles: dict[str, Role]) -> tu
     notes = []
     if repeating := entities or _having(roles, Role.POSSIBLE_GROUP):
         notes.append(
-            f"Values of {quoted(repeating)} repeat. If rows that share one belong to the same person or case, "
-            "split by group, or the test will flatter the models (--split group --split-column COLUMN)."
+            Note(
+                "possible-groups",
+                f"Values of {quoted(repeating)} repeat. If rows that share one belong to the same person or case, "
+                "split by group, or the test will flatter the models.",
+                _split_by("group", repeating[0]),
+            )
         )
     return replace(question, split="stratified", split_column=None), notes
 
 
-def find_groups(table: Table, question: Question, rows: Ints, telling: list[str]) -> tuple[Ints | None, list[str]]:
+def find_groups(table: Table, question: Question, rows: Ints, telling: list[str]) -> tuple[Ints | None, list[Note]]:
     """A group for each of the table's `rows`, or None if all stand alone, and a note on any copies among them.
 
     Copies are judged on all the `telling` columns, so that choosing predictors never changes the split.
@@ -62,7 +69,7 @@ def find_groups(table: Table, question: Question, rows: Ints, telling: list[str]
     if copies is None or groups is None or (named is not None and groups.max() + 1 == len(pd.unique(named))):
         return groups, []
     repeats = count(len(rows) - len(pd.unique(copies)), "row is a copy", "rows are copies")
-    return groups, [f"{repeats} of another row. Copies stay on one side of every split."]
+    return groups, [Note("duplicates", f"{repeats} of another row. Copies stay on one side of every split.")]
 
 
 def _restamped(undated: list[pd.Series]) -> Ints | None:
@@ -71,19 +78,25 @@ def _restamped(undated: list[pd.Series]) -> Ints | None:
     return copies if copies is not None and len(copies) <= _MOST_LOADS * len(pd.unique(copies)) else None
 
 
-def note_known_entities(table: Table, question: Question, roles: dict[str, Role], train: Ints, test: Ints) -> list[str]:
+def note_known_entities(
+    table: Table, question: Question, roles: dict[str, Role], train: Ints, test: Ints
+) -> list[Note]:
     """A split by time or by another column can put one person on both sides. `train` and `test` are table rows."""
     for name in _having(roles, Role.ENTITY) if question.split != "stratified" else ():
         codes = group_codes(table.frame[name])
         if known := int(np.isin(codes[test], codes[train]).sum()):
             return [
-                f"{known:,} of the {len(test):,} test rows share a {name!r} with a training row, so the test can "
-                "flatter what a model does on new ones. To test on those, split by it (--split-column)."
+                Note(
+                    "known-entities",
+                    f"{known:,} of the {len(test):,} test rows share a {name!r} with a training row, so the test can "
+                    "flatter what a model does on new ones. To test on those, split by it.",
+                    _split_by("group", name),
+                )
             ]
     return []
 
 
-def note_telling_days(table: Table, question: Question, dates: list[str], train: Ints, y: Floats) -> list[str]:
+def note_telling_days(table: Table, question: Question, dates: list[str], train: Ints, y: Floats) -> list[Note]:
     """Storms and fraud rings come by the day, and a random split shows a model the very days that it is tested on."""
     for name in dates if question.split == "stratified" else ():
         days = pd.Series(y).groupby(table.frame[name].iloc[train].dt.floor("D").to_numpy()).agg(["mean", "size"])
@@ -92,10 +105,18 @@ def note_telling_days(table: Table, question: Question, dates: list[str], train:
         spread = float(days["size"] @ (days["mean"] - y.mean()) ** 2)
         if spread > y.var() * (1.5 * len(days) + 6 * np.sqrt(2 * len(days))):
             return [
-                f"{question.target!r} runs in streaks by {name!r}, and a random split tests on days that a model has "
-                "seen. To learn how it does on new days, split by time (--split time --split-column COLUMN)."
+                Note(
+                    "streaks",
+                    f"{question.target!r} runs in streaks by {name!r}, and a random split tests on days that a model "
+                    "has seen. To learn how it does on new days, split by time.",
+                    _split_by("time", name),
+                )
             ]
     return []
+
+
+def _split_by(split: str, column: str) -> tuple[Remedy, ...]:
+    return (Remedy(f"Split by {column}", {"split": split, "split_column": column}),)
 
 
 def _having(roles: dict[str, Role], role: Role) -> list[str]:

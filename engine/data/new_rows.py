@@ -11,11 +11,12 @@ import pandas as pd
 import pyarrow as pa
 
 from ..errors import InputError
+from ..notes import Note
 from ..wording import count
 from .reading import assemble, numbers
 from .reading.cells import Cells, Needs, as_text
 from .reading.columns import Converted, convert_labels, look_at, parse_values, stray_notes
-from .reading.conventions import commonest
+from .reading.conventions import DATE_ORDERS, commonest
 from .reading.formats import open_cells
 from .reading.labels import Labels
 from .source import Source
@@ -84,7 +85,9 @@ def _respelled(
             if look.order.example and column.date_order is None:
                 raise InputError(
                     f"In {column.name!r} of {source.name}, {look.order.example} could have the day or the month "
-                    "first. Write dates like 2024-01-31, or say which comes first (--date-order)."
+                    "first. Write dates like 2024-01-31, or say which comes first.",
+                    "unclear-date-order",
+                    DATE_ORDERS,
                 )
         respelled.append(column)
     return respelled
@@ -112,8 +115,9 @@ def _convert(column: Column, cells: pa.ChunkedArray, table: Table, source: Sourc
 
 def _convert_category(column: Column, cells: pa.ChunkedArray, levels: pd.Index) -> Converted:
     values = Labels(as_text(cells)).categories_like(levels.tolist())
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     if len(unseen := values.categories.difference(levels)):
         rows = count(int(values.isin(unseen).sum()), "row")
-        notes = (f"In {column.name!r}, the training file never had {quoted(unseen[:1000], 'or')} ({rows}).",)
+        text = f"In {column.name!r}, the training file never had {quoted(unseen[:1000], 'or')} ({rows})."
+        notes = (Note("unseen-values", text),)
     return Converted(replace(column, missing=int(values.isna().sum())), values, notes)

@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..notes import Note, choose
 from ..types import Floats, Ints
 from ..wording import count, percent
-from .dataset import Question
+from .dataset import SPLIT_AT_RANDOM, Question
+from .reading.conventions import DATE_ORDERS
 from .splitter import Splitter
 from .table import Table
-from .target import Outcome
+from .target import Target
 
 _LEAST_TO_TRAIN = 2
 _ENOUGH_TO_TEST = 10
@@ -31,7 +33,9 @@ def check_settings(question: Question) -> None:
     if not 0 <= question.seed < 2**32:
         raise InputError(f"The seed must be a whole number from 0 to {2**32 - 1:,}, not {question.seed}.")
     if question.split in ("group", "time") and question.split_column is None:
-        raise InputError(f"Choose the column that gives each row's {question.split} (--split-column).")
+        raise InputError(
+            f"Choose the column that gives each row's {question.split}.", "no-split-column", choose("split_column")
+        )
     if question.split in ("group", "time") and question.split_column == question.target:
         raise InputError(f"Rows cannot be split by {question.target!r}, since that is what is predicted.")
 
@@ -46,17 +50,19 @@ def times_of(table: Table, name: str) -> Floats:
     if column.guessed:
         raise InputError(
             f"The dates in {name!r} could have the day or the month first, which changes their order in time. "
-            "Say which comes first (--date-order)."
+            "Say which comes first.",
+            "unclear-date-order",
+            DATE_ORDERS,
         )
     return np.asarray((values - pd.Timestamp(0)) / pd.Timedelta(days=1))
 
 
-def divide(splitter: Splitter, outcome: Outcome, y: Floats) -> Parts:
+def divide(splitter: Splitter, outcome: Target, y: Floats) -> Parts:
     """The reserved rows come out of the training rows, so the test rows do not depend on their share."""
     question = outcome.question
     fold = splitter.holdout(question.test_share)
     if fold is None or (problem := _shortage(outcome, y[fold.fit], y[fold.held])):
-        raise InputError(_advice(question, problem if fold else "no rows to fit on, or none to test"))
+        raise _unfit_split(question, problem if fold else "no rows to fit on, or none to test")
     if not question.reserved_share:
         return Parts(fold.fit, fold.fit[:0], fold.held)
     inner = splitter.take(fold.fit).holdout(question.reserved_share)
@@ -65,11 +71,12 @@ def divide(splitter: Splitter, outcome: Outcome, y: Floats) -> Parts:
     return Parts(fold.fit[inner.fit], fold.fit[inner.held], fold.held)
 
 
-def note_test_rows(outcome: Outcome, y: Floats, groups: Ints | None, test: Ints) -> list[str]:
+def note_test_rows(outcome: Target, y: Floats, groups: Ints | None, test: Ints) -> list[Note]:
     """What to know before trusting figures on these rows."""
     notes = []
     if abs((share := len(test) / len(y)) - outcome.question.test_share) > max(0.1, 2 / len(y)):
-        notes.append(f"Rows that belong together are not parted, so {percent(share)} of the rows are test rows.")
+        text = f"Rows that belong together are not parted, so {percent(share)} of the rows are test rows."
+        notes.append(Note("other-test-share", text))
     kinds = {"": test}
     if outcome.question.task == "classification":
         kinds = {
@@ -80,11 +87,11 @@ def note_test_rows(outcome: Outcome, y: Floats, groups: Ints | None, test: Ints)
     kind, units = min(sizes.items(), key=lambda item: item[1])
     if units < _ENOUGH_TO_TEST:
         few = count(units, "row" if groups is None else "group")
-        notes.append(f"The test has only {few}{kind}, so its figures are rough.")
+        notes.append(Note("small-test", f"The test has only {few}{kind}, so its figures are rough."))
     return notes
 
 
-def _shortage(outcome: Outcome, train: Floats, test: Floats) -> str:
+def _shortage(outcome: Target, train: Floats, test: Floats) -> str:
     if outcome.question.task == "regression":
         return "" if len(train) > _LEAST_TO_TRAIN and len(test) > 1 else "too few rows to both fit and test"
     for label, name in ((1, outcome.positive_name), (0, outcome.negative_name)):
@@ -95,10 +102,11 @@ def _shortage(outcome: Outcome, train: Floats, test: Floats) -> str:
     return ""
 
 
-def _advice(question: Question, problem: str) -> str:
+def _unfit_split(question: Question, problem: str) -> InputError:
     if question.split == "stratified":
-        return f"Testing on {percent(question.test_share)} of the rows leaves {problem}. Change that share."
-    return (
-        f"Splitting by {question.split_column!r} leaves {problem}. "
-        "Change the test share, or split another way (--split stratified)."
+        return InputError(f"Testing on {percent(question.test_share)} of the rows leaves {problem}. Change that share.")
+    return InputError(
+        f"Splitting by {question.split_column!r} leaves {problem}. Change the test share, or split another way.",
+        "unfit-split",
+        SPLIT_AT_RANDOM,
     )

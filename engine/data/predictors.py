@@ -3,11 +3,12 @@
 import numpy as np
 import pyarrow as pa
 
+from ..notes import Note, Remedy
 from ..types import Floats, Ints
 from .dataset import Question
 from .identifiers import Role
+from .leakage import find_giveaways
 from .reading.labels import are_sentences
-from .restating import find_giveaways
 from .spelling import quoted
 from .table import Table
 
@@ -38,7 +39,7 @@ def _why_unusable(table: Table, name: str, role: Role | None) -> str | None:
 
 def choose_predictors(
     table: Table, question: Question, reasons: dict[str, str], train: Ints, y: Floats
-) -> tuple[tuple[str, ...], dict[str, str], list[str]]:
+) -> tuple[tuple[str, ...], dict[str, str], list[Note]]:
     """The columns in use, the reasons for the rest, and notes. `train` are rows of the table, with outcomes `y`."""
     reasons = dict(reasons)
     if question.split_column:
@@ -61,13 +62,20 @@ def choose_predictors(
     notes = []
     if suspect := [name for name in (*restating, *separating) if name not in excluded]:
         notes.append(
-            f"On the training rows, {quoted(suspect)} alone can tell {question.target!r} without fail. "
-            "Leave out anything that is not known before the outcome (--exclude)."
+            Note(
+                "possible-leak",
+                f"On the training rows, {quoted(suspect)} alone can tell {question.target!r} without fail. "
+                "Leave out anything that is not known before the outcome.",
+                (Remedy("Leave out", {"exclude": tuple(suspect)}),),
+            )
         )
     if falling := [name for name in question.scores if _falls_with(table.frame[name].to_numpy()[train], y)]:
         notes.append(
-            f"In {quoted(falling)}, lower scores go with the outcome, but higher ones are taken to mean more likely. "
-            "Put a minus before them."
+            Note(
+                "reversed-scores",
+                f"In {quoted(falling)}, lower scores go with the outcome, but higher ones are taken to mean more "
+                "likely. Put a minus before them.",
+            )
         )
     return tuple(name for name in candidates if name not in excluded), excluded, notes
 

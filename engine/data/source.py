@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from ..errors import InputError
+from ..notes import Remedy
 from ..storable import storable
 from .limits import check_bytes
 from .spelling import quoted
@@ -15,8 +16,10 @@ Kind = Literal["number", "category", "date", "text"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Bytes = bytes | mmap.mmap
 
+KEEP_ROWS = (Remedy("Keep such rows", {"keep_rows": True}),)
 
-@storable
+
+@storable("read-options")
 @dataclass(frozen=True)
 class ReadOptions:
     """How to read a file. None, or a column absent from `kinds`, means 'work it out from the file'.
@@ -47,7 +50,7 @@ def _check(subject: str, value: str | None, choices: tuple[str, ...]) -> None:
         raise InputError(f"{subject} must be {quoted(choices, 'or')}, not {value!r}.")
 
 
-@storable
+@storable("source")
 @dataclass(frozen=True)
 class Source:
     """A file's name and bytes. The format is told from the bytes, never from the name."""

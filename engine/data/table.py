@@ -2,18 +2,19 @@
 
 import hashlib
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..notes import Note
 from ..storable import storable
 from .source import DateOrder, Kind, ReadOptions
 
 
-@storable
+@storable("column")
 @dataclass(frozen=True)
 class Column:
     """One column's kind, and what is needed to read and use new rows in the same way.
@@ -32,23 +33,26 @@ class Column:
     guessed: bool = False
 
 
-@storable
+@storable("table")
 @dataclass(frozen=True, eq=False)
 class Table:
     """In `frame`, numbers are float64, categories are Categorical, dates are datetime64 and free text is str.
 
-    `reading` holds the options as they were worked out, and `sheets` the choices for its `sheet`. `doubts` maps
-    an option that the file leaves open to the one of the `notes` that says so.
+    `reading` holds the options as they were worked out, and `sheets` the choices for its `sheet`.
     """
 
     name: str
     frame: pd.DataFrame
     columns: tuple[Column, ...]
     reading: ReadOptions
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     format: str = "text"
     sheets: tuple[str, ...] = ()
-    doubts: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def doubts(self) -> dict[str, Note]:
+        """The notes that ask about something that the file leaves open, by the option that settles it."""
+        return {option: note for note in self.notes if note.is_doubt for option in note.options}
 
     def column(self, name: str) -> Column:
         return self.columns[self.frame.columns.get_loc(name)]
@@ -87,7 +91,7 @@ def summary(table: Table) -> dict[str, Any]:
         {"name": column.name, "kind": column.kind, "missing": column.missing, **_details(column, values)}
         for column, (_, values) in zip(table.columns, table.frame.items(), strict=True)
     ]
-    return {"rows": len(table.frame), "columns": columns, "notes": list(table.notes)}
+    return {"rows": len(table.frame), "columns": columns, "notes": [note.with_flags() for note in table.notes]}
 
 
 def _details(column: Column, values: pd.Series) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..notes import choose
 from ..types import Bools, Floats
 from ..wording import count, exact, listing, short_decimal_between
 from .dataset import Question
@@ -24,7 +25,7 @@ _EVENT_STEMS = ("fraud", "churn", "default", "attrition", "cancel", "readmit", "
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class Target:
     """`y` has a value for each row of the table, NaN where it is unknown. `question` has its task and values."""
 
     question: Question
@@ -84,7 +85,7 @@ def suggest_cut(table: Table, name: str, above: bool) -> float:
     return sign * short_decimal_between(low, high) + 0.0
 
 
-def resolve(table: Table, question: Question) -> Outcome:
+def resolve(table: Table, question: Question) -> Target:
     target = question.target
     column = table.column(target)
     if column.missing == len(table.frame):
@@ -101,11 +102,11 @@ def resolve(table: Table, question: Question) -> Outcome:
         raise InputError(f"Column {target!r} holds labels such as {labels}, so it cannot be treated as a number.")
     question = replace(question, task=task)
     if task == "regression":
-        return Outcome(replace(question, positive=(), above=None, below=None), table.frame[target].to_numpy())
+        return Target(replace(question, positive=(), above=None, below=None), table.frame[target].to_numpy())
     return _event(table, question) if cut else _classes(table, question)
 
 
-def _event(table: Table, question: Question) -> Outcome:
+def _event(table: Table, question: Question) -> Target:
     """With both limits, the event lies between them, or outside them if 'above' is the greater."""
     name, above, below = question.target, question.above, question.below
     if not all(math.isfinite(limit) for limit in (above, below) if limit is not None):
@@ -121,10 +122,10 @@ def _event(table: Table, question: Question) -> Outcome:
     event = np.all(flags, axis=0) if between else np.any(flags, axis=0)
     phrase, opposite = listing(inside, "and" if between else "or"), listing(outside, "or" if between else "and")
     y = np.where(np.isnan(values), np.nan, event)
-    return Outcome(replace(question, positive=()), y, (phrase,), f"{name} {phrase}", f"{name} {opposite}")
+    return Target(replace(question, positive=()), y, (phrase,), f"{name} {phrase}", f"{name} {opposite}")
 
 
-def _classes(table: Table, question: Question) -> Outcome:
+def _classes(table: Table, question: Question) -> Target:
     name, counts = question.target, class_counts(table, question.target)
     chosen = [_match(wanted, counts, name) for wanted in question.positive]
     unknown = [label for label in unknown_labels(counts) if label not in chosen]
@@ -135,7 +136,9 @@ def _classes(table: Table, question: Question) -> Outcome:
     if not chosen and len(counts) > 2 and counts.min() < LEAST_PER_CLASS:
         raise InputError(
             f"Only {_rows_have(counts.min())} {name} = {_rarest(counts)!r}, the rarest value, and at least "
-            f"{LEAST_PER_CLASS} are needed. Choose what to catch from {quoted(counts.index[:1000], 'or')} (--positive)."
+            f"{LEAST_PER_CLASS} are needed. Choose what to catch from {quoted(counts.index[:1000], 'or')}.",
+            "too-few-positives",
+            choose("positive"),
         )
     positive = tuple(dict.fromkeys(chosen)) or (_rarest(counts),)
     negative = counts.index.difference(positive, sort=False)
@@ -149,7 +152,7 @@ def _classes(table: Table, question: Question) -> Outcome:
     y = np.where(table.frame[name].isna() | rows_with(unknown), np.nan, rows_with(list(positive)))
     others = f"= {negative[0]}" if len(negative) == 1 else f"≠ {listing(positive, 'or', 3)}"
     names = f"{name} = {listing(positive, 'or', 3)}", f"{name} {others}"
-    return Outcome(replace(question, positive=positive), y, positive, *names)
+    return Target(replace(question, positive=positive), y, positive, *names)
 
 
 def unknown_labels(counts: pd.Series) -> list[str]:
@@ -185,7 +188,7 @@ def _text(value: object) -> str:
     return exact(value) if isinstance(value, float) else str(value)
 
 
-def check_enough(outcome: Outcome, y: Floats) -> None:
+def check_enough(outcome: Target, y: Floats) -> None:
     """Refuse outcomes `y` that are too few, or too alike, to both fit and test."""
     target = outcome.question.target
     if outcome.question.task == "regression":

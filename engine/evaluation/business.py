@@ -13,7 +13,7 @@ from .counts import CELLS, Amount, Confusion, Ranking, cell_of, ratio
 from .scored import Scored
 
 
-@storable
+@storable("costs")
 @dataclass(frozen=True)
 class Costs:
     """What one row in each cell costs; a gain is negative. A miss also costs its row's `amount_column`."""

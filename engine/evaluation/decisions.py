@@ -7,7 +7,7 @@ from .business import Costs, Terms
 from .spelling import parse_rule
 
 
-@storable
+@storable("hand-set")
 @dataclass(frozen=True)
 class HandSet:
     """A threshold dragged or typed while looking at the rows of `part`."""
@@ -16,7 +16,7 @@ class HandSet:
     part: str = "test"
 
 
-@storable
+@storable("pin")
 @dataclass(frozen=True)
 class Pin:
     """A threshold kept for comparison, with the `rule` that gave it. It lapses when no result has its `key`."""
@@ -27,7 +27,7 @@ class Pin:
     rule: str | None = None
 
 
-@storable
+@storable("decisions")
 @dataclass(frozen=True)
 class Decisions:
     """`model` is a result's name, or None for the best on validation scores.

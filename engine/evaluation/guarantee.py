@@ -12,10 +12,10 @@ from scipy.special import bdtr
 from ..types import Floats
 from .counts import Counts
 from .scored import Scored
-from .spelling import Rule
+from .spelling import ThresholdRule
 
 
-def guaranteed_cut(rule: Rule, scored: Scored, counts: Counts, seed: int) -> int:
+def guaranteed_cut(rule: ThresholdRule, scored: Scored, counts: Counts, seed: int) -> int:
     """The boldest cut that keeps the promise. Where rows are too few for any, the cut that errs on none of them."""
     label, error_rate = _promise(rule)
     scores = _independent_scores(scored, label, seed)
@@ -26,7 +26,7 @@ def guaranteed_cut(rule: Rule, scored: Scored, counts: Counts, seed: int) -> int
     return counts.cut(scores[errors]) - 1 if label else counts.cut(scores[-1 - errors])
 
 
-def shortage(rule: Rule, scored: Scored, share: float = 1.0) -> str:
+def shortage(rule: ThresholdRule, scored: Scored, share: float = 1.0) -> str:
     """A sentence if `share` of these rows is too few for the promise, and otherwise ''."""
     label, error_rate = _promise(rule)
     found = math.ceil(share * len(_independent_scores(scored, label, seed=0)))
@@ -42,7 +42,7 @@ def shortage(rule: Rule, scored: Scored, share: float = 1.0) -> str:
     )
 
 
-def _promise(rule: Rule) -> tuple[int, float]:
+def _promise(rule: ThresholdRule) -> tuple[int, float]:
     """The class that the promise is about, and the share of it that may be got wrong."""
     return (1, 1 - rule.goal) if rule.kind == "guaranteed-recall" else (0, rule.goal)
 

@@ -15,16 +15,16 @@ from .business import Costs, Terms, missed_amounts
 from .counts import Confusion, Ranking
 from .guarantee import guaranteed_cut, shortage
 from .scored import Scored
-from .spelling import Rule, parse_rule
+from .spelling import ThresholdRule, parse_rule
 
-__all__ = ["Choice", "Rule", "apply_rule", "choose_threshold", "parse_rule"]
+__all__ = ["RuleOutcome", "ThresholdRule", "apply_rule", "choose_threshold", "parse_rule"]
 
 # Rescaling to another base rate must not make a goal that is met exactly look missed.
 _ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
-class Choice:
+class RuleOutcome:
     """A threshold. Where the goal is out of reach it is the nearest one, and `shortfall` says so."""
 
     value: float
@@ -82,25 +82,27 @@ def _numbers(values: ArrayLike, name: str) -> Floats:
     return numbers
 
 
-def apply_rule(rule: Rule, scored: Scored, terms: Terms, amounts: Floats | None = None, seed: int = 0) -> Choice:
+def apply_rule(
+    rule: ThresholdRule, scored: Scored, terms: Terms, amounts: Floats | None = None, seed: int = 0
+) -> RuleOutcome:
     """Among equally good thresholds, the one that flags the fewest rows."""
     if rule.kind == "fixed":
-        return Choice(rule.goal)
+        return RuleOutcome(rule.goal)
     ranking = Ranking(scored.actual, scored.scores)
     counts = ranking.counts()
     if rule.is_guaranteed:
-        return Choice(counts.threshold(guaranteed_cut(rule, scored, counts, seed)), shortage(rule, scored))
+        return RuleOutcome(counts.threshold(guaranteed_cut(rule, scored, counts, seed)), shortage(rule, scored))
     if not counts.tp[0] or not counts.fp[0]:
-        return Choice(counts.threshold(len(counts.levels)), "The rows hold one class only, so nobody is flagged.")
+        return RuleOutcome(counts.threshold(len(counts.levels)), "The rows hold one class only, so nobody is flagged.")
     if rule.kind == "cost":
         if rule.numbers:
             terms = replace(terms, costs=Costs(fp=rule.numbers[0], fn=rule.numbers[1]))
-        return Choice(counts.threshold(_last_best(-terms.cost(counts.curve, missed_amounts(ranking, amounts)))))
+        return RuleOutcome(counts.threshold(_last_best(-terms.cost(counts.curve, missed_amounts(ranking, amounts)))))
     cut, shortfall = _cut(rule, terms.in_use(counts.curve))
-    return Choice(counts.threshold(cut), shortfall)
+    return RuleOutcome(counts.threshold(cut), shortfall)
 
 
-def _cut(rule: Rule, curve: Confusion) -> tuple[int, str]:
+def _cut(rule: ThresholdRule, curve: Confusion) -> tuple[int, str]:
     match rule.kind:
         case "youden":
             return _last_best(curve.recall - curve.fpr), ""

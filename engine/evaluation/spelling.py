@@ -37,7 +37,7 @@ KINDS = {
 
 
 @dataclass(frozen=True)
-class Rule:
+class ThresholdRule:
     """One of `KINDS` with the numbers typed after it, percentages as shares."""
 
     kind: str
@@ -63,7 +63,7 @@ class Rule:
         )
 
 
-def parse_rule(text: str | float) -> Rule:
+def parse_rule(text: str | float) -> ThresholdRule:
     """Read a rule. A bare number is a fixed threshold, and any share may be typed as 0.8 or 80%."""
     kind, _, rest = str(text).strip().lower().partition(":")
     if not rest and math.isfinite(_number(kind)):
@@ -76,7 +76,7 @@ def parse_rule(text: str | float) -> Rule:
     numbers = tuple(map(_number, rest.split("," if kind == "cost" else ":"))) if rest else ()
     if len(numbers) not in KINDS[kind].numbers or not all(map(math.isfinite, numbers)):
         raise InputError(f"The threshold rule {text!r} must be written like {KINDS[kind].example}.")
-    rule = Rule(kind, numbers)
+    rule = ThresholdRule(kind, numbers)
     if needed := _unmet_bound(rule):
         raise InputError(f"The threshold rule {text!r} needs {needed}, as in {KINDS[kind].example}.")
     return rule
@@ -89,7 +89,7 @@ def _number(text: str) -> float:
         return math.nan
 
 
-def _unmet_bound(rule: Rule) -> str | None:
+def _unmet_bound(rule: ThresholdRule) -> str | None:
     if rule.is_guaranteed:
         return None if all(0 < share < 1 for share in rule.numbers) else "shares above 0 and below 1"
     match rule.kind:

@@ -48,7 +48,7 @@ class Inputs(NamedTuple):
         return csr_array((values.ravel(), places.ravel(), starts), shape=(rows, self.width + 1))[:, :-1]
 
 
-@storable
+@storable("design")
 @dataclass(frozen=True, eq=False)
 class Design:
     """Input j is (value - centre[j]) / scale[j], where the value comes from encoded column `source[j]`.

@@ -77,12 +77,12 @@ class _Linear(Model):
         return expit(total) if isinstance(self, Classifier) else total
 
 
-@storable
+@storable("linear-classifier")
 class LinearClassifier(_Linear, Classifier):
     """Logistic regression on standardised columns."""
 
 
-@storable
+@storable("linear-regressor")
 class LinearRegressor(_Linear, Regressor):
     """Ridge regression on standardised columns."""
 

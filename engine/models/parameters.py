@@ -117,7 +117,7 @@ class Flag(Parameter):
 
 
 @dataclass(frozen=True)
-class Counts(Parameter):
+class WholeNumbers(Parameter):
     """`fewest` to `most` whole numbers from `low` to `high`, such as the widths of a network's layers."""
 
     low: int

@@ -12,7 +12,7 @@ from ..wording import exact, listing, number
 from .schema import Schema
 
 
-@storable
+@storable("condition")
 @dataclass(frozen=True)
 class Condition:
     """`low` < number <= `high`, or a category among `codes`; a missing cell passes when `missing` is set."""
@@ -84,7 +84,7 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Rule:
+class DecisionRule:
     """Rows that meet all the conditions get `value`. In a list of rules, the first that applies decides."""
 
     conditions: tuple[Condition, ...]

@@ -16,7 +16,7 @@ MOST_LEVELS = 250
 OTHER = "(any other)"
 
 
-@storable
+@storable("feature")
 @dataclass(frozen=True)
 class Feature:
     """One input column. A category has `levels`, commonest first; a number has none.
@@ -68,7 +68,7 @@ class Feature:
             raise InputError(f"Column {self.name!r} held numbers in training, but has text now.") from error
 
 
-@storable
+@storable("schema")
 @dataclass(frozen=True)
 class Schema:
     """The input columns of a model, in order."""

@@ -19,7 +19,7 @@ SEARCH_ROWS = 20_000
 COMPRESS_TAILS = Flag(
     "compress_tails",
     "Compress extreme values",
-    "Counts a column's outlying values on a logarithmic scale, so that a few huge amounts do not decide the fit.",
+    "WholeNumbers a column's outlying values on a logarithmic scale, so that a few huge amounts do not decide the fit.",
     advanced=True,
 )
 

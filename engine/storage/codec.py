@@ -15,10 +15,9 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 import psutil
-from sklearn.base import BaseEstimator
 
-from ..models.registry import MODEL_KEYS, model_spec
-from ..storable import STORABLE
+from ..storable import TAGS
+from .records import Record, build, fields_of
 
 
 def dump(value: Any, file: IO[bytes]) -> None:
@@ -34,6 +33,11 @@ def dumps(value: Any) -> bytes:
 
 
 def loads(data: bytes) -> Any:
+    return build(read_records(data))
+
+
+def read_records(data: bytes) -> Any:
+    """The stored value, with a `Record` in the place of each object."""
     with open_zip(io.BytesIO(data)) as archive:
         return _decode(json.loads(archive.read("value.json")), archive)
 
@@ -56,8 +60,8 @@ class _Writer:
             return {"float": str(value)}
         if value is None or isinstance(value, bool | int | float | str):
             return value
-        if STORABLE.get(type(value).__name__) is type(value):
-            return {"object": type(value).__name__, "fields": self._each(_fields(value))}
+        if type(value) in TAGS:
+            return {"object": TAGS[type(value)], "fields": self._each(fields_of(value))}
         if isinstance(value, list | tuple):
             items = [self.encode(item) for item in value]
             return items if isinstance(value, list) else {"tuple": items}
@@ -86,19 +90,6 @@ class _Writer:
         return {kind: name}
 
 
-def _fields(value: Any) -> Mapping[str, Any]:
-    if isinstance(value, BaseEstimator):
-        fitted = {name: item for name, item in vars(value).items() if _is_fitted(name)}
-        return value.get_params(deep=False) | fitted
-    if isinstance(value, tuple):
-        return value._asdict()  # type: ignore[attr-defined]
-    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.init}
-
-
-def _is_fitted(name: str) -> bool:
-    return name.endswith("_") and not name.startswith("_")
-
-
 def _decode(node: Any, archive: zipfile.ZipFile) -> Any:
     match node:
         case list():
@@ -107,8 +98,8 @@ def _decode(node: Any, archive: zipfile.ZipFile) -> Any:
             return tuple(_decode(items, archive))
         case {"dict": items}:
             return {name: _decode(item, archive) for name, item in items.items()}
-        case {"object": name, "fields": fields}:
-            return _build(name, _decode({"dict": fields}, archive))
+        case {"object": tag, "fields": fields}:
+            return Record(tag, _decode({"dict": fields}, archive))
         case {"objects": items}:
             return np.array(_decode(items, archive), dtype=object)
         case {"float": text}:
@@ -123,15 +114,3 @@ def _decode(node: Any, archive: zipfile.ZipFile) -> Any:
         case dict():
             raise ValueError(f"Unknown entry {list(node)}.")
     return node
-
-
-def _build(name: str, fields: dict[str, Any]) -> Any:
-    for key in MODEL_KEYS:
-        if name not in STORABLE:
-            model_spec(key)  # Importing a model registers its classes.
-    cls = STORABLE[name]
-    if not issubclass(cls, BaseEstimator):
-        return cls(**fields)
-    estimator = cls(**{name: item for name, item in fields.items() if not _is_fitted(name)})
-    vars(estimator).update({name: item for name, item in fields.items() if _is_fitted(name)})
-    return estimator

@@ -13,10 +13,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..errors import InputError
-from . import codec
+from . import codec, version_1
+from .records import build
 
 FORMAT = "skewlens-analysis"
-VERSION = 1
+VERSION = 2
+# Each takes the records of a file from its version to the next.
+UPGRADES = {1: version_1.upgrade}
 MANIFEST = "manifest.json"
 SUFFIX = ".skewlens"
 # In the folder that the run command writes.
@@ -42,6 +45,7 @@ class Manifest:
     description: str
     saved: datetime
     files: Mapping[str, str]
+    version: int = VERSION
 
     @classmethod
     def of(cls, snapshot: Snapshot, files: Mapping[str, str]) -> "Manifest":
@@ -61,10 +65,11 @@ class Manifest:
             files = dict(fields["files"])
             if any(Path(file).name != file for file in files.values()):
                 raise ValueError("A piece lies outside the analysis.")
-            return cls(str(fields["title"]), str(fields["description"]), datetime.fromisoformat(fields["saved"]), files)
+            saved = datetime.fromisoformat(fields["saved"])
+            return cls(str(fields["title"]), str(fields["description"]), saved, files, fields["version"])
 
     def encode(self) -> bytes:
-        fields = {"format": FORMAT, "version": VERSION, **vars(self), "saved": self.saved.isoformat()}
+        fields = {"format": FORMAT, **vars(self), "saved": self.saved.isoformat()}
         return json.dumps(fields, indent=1).encode()
 
 
@@ -73,10 +78,12 @@ def read_snapshot(folder: Folder, name: str, unread: Collection[str] = ()) -> Sn
     manifest = Manifest.read(folder, name)
     with refusing_damage(name):
         pieces = {
-            piece: None if piece in unread else codec.loads((folder / file).read_bytes())
+            piece: None if piece in unread else codec.read_records((folder / file).read_bytes())
             for piece, file in manifest.files.items()
         }
-    return Snapshot(manifest.title, manifest.description, pieces)
+        for version in range(manifest.version, VERSION):
+            pieces = UPGRADES[version](pieces)
+        return Snapshot(manifest.title, manifest.description, build(pieces))
 
 
 def read_archive(file: Path | IO[bytes], name: str, unread: Collection[str] = ()) -> Snapshot:

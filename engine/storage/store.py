@@ -13,7 +13,7 @@ from platformdirs import user_data_path
 from ..errors import InputError
 from . import codec
 from .atomic import replacing, sync_folder
-from .format import MANIFEST, Manifest, Snapshot, read_snapshot
+from .format import MANIFEST, VERSION, Manifest, Snapshot, read_snapshot
 
 _ID = re.compile(r"[0-9a-f]{32}")
 _NAME = "The saved analysis"
@@ -27,7 +27,7 @@ def default_home() -> Path:
     return Path(os.environ.get("SKEWLENS_HOME") or user_data_path("skewlens", appauthor=False))
 
 
-class Shelf:
+class AnalysisFolder:
     """One analysis's folder. It remembers which pieces are on disk, so a save writes only what changed."""
 
     def __init__(self, home: Path, analysis_id: str) -> None:
@@ -39,8 +39,9 @@ class Shelf:
     def read(self) -> Snapshot:
         if not (self.folder / MANIFEST).exists():
             raise InputError("There is no analysis at that link. It may have been deleted.")
-        snapshot, files = read_snapshot(self.folder, _NAME), Manifest.read(self.folder, _NAME).files
-        self._written = {piece: (value, files[piece]) for piece, value in snapshot.pieces.items()}
+        snapshot, manifest = read_snapshot(self.folder, _NAME), Manifest.read(self.folder, _NAME)
+        if manifest.version == VERSION:
+            self._written = {piece: (value, manifest.files[piece]) for piece, value in snapshot.pieces.items()}
         return snapshot
 
     def write(self, snapshot: Snapshot) -> None:

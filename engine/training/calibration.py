@@ -24,9 +24,9 @@ _LEAST_SLOPE = 0.01
 _SIGMOID_SHARE = 0.01
 
 
-@storable
+@storable("calibrator")
 @dataclass(frozen=True, eq=False)
-class Correction:
+class Calibrator:
     """expit(slope * x + intercept), where x is the score's logit, or the score itself if it is no probability.
 
     An isotonic correction then interpolates between `knots` and `levels`.
@@ -45,7 +45,7 @@ class Correction:
         return (1 - _SIGMOID_SHARE) * np.interp(scores, self.knots, self.levels) + _SIGMOID_SHARE * smooth
 
 
-def fit_correction(actual: Floats, scores: Floats, *, is_probability: bool, isotonic: bool = False) -> Correction:
+def fit_calibrator(actual: Floats, scores: Floats, *, is_probability: bool, isotonic: bool = False) -> Calibrator:
     """Fit on scores of rows that the model did not train on, at their real base rate."""
     x = _unbounded(scores, is_probability)
     centre, spread = x.mean(), x.std() if np.ptp(x) > 0 else 1.0
@@ -61,7 +61,7 @@ def fit_correction(actual: Floats, scores: Floats, *, is_probability: bool, isot
 
     bounds = [(_LEAST_SLOPE, None), (None, None)]
     slope, intercept = minimize(loss, [1.0, logit(target.mean())], jac=True, bounds=bounds).x
-    sigmoid = Correction(is_probability, float(slope / spread), float(intercept - slope * centre / spread))
+    sigmoid = Calibrator(is_probability, float(slope / spread), float(intercept - slope * centre / spread))
     if not isotonic:
         return sigmoid
     steps = IsotonicRegression().fit(scores, target)

@@ -19,7 +19,7 @@ QUICK_FOLDS = 3
 HELD_OUT_SHARE = 0.2
 
 
-@storable
+@storable("job")
 @dataclass(frozen=True, eq=False)
 class Job:
     """Fit on the dataset's rows `fit`, and score its rows `scored`."""
@@ -30,15 +30,15 @@ class Job:
     keeps_model: bool = False
 
 
-@storable
+@storable("job-result")
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class JobResult:
     scores: Floats
     seconds: float
     model: Model | None
 
 
-def run_job(dataset: Dataset, job: Job, monitor: Monitor) -> Outcome:
+def run_job(dataset: Dataset, job: Job, monitor: Monitor) -> JobResult:
     monitor.report(0)
     started = time.perf_counter()
     splitter = dataset.splitter.take(job.fit)
@@ -55,7 +55,7 @@ def run_job(dataset: Dataset, job: Job, monitor: Monitor) -> Outcome:
     if not np.isfinite(scores).all():
         raise InputError("The fit diverged and gave no usable scores. Try gentler settings, such as the defaults.")
     monitor.report(1)
-    return Outcome(scores, seconds, model if job.keeps_model else None)
+    return JobResult(scores, seconds, model if job.keeps_model else None)
 
 
 def is_large(dataset: Dataset, rows: Ints) -> bool:

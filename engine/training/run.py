@@ -11,14 +11,14 @@ from ..models.base import Model
 from ..progress import Monitor
 from ..storable import storable
 from ..types import Floats, Ints
-from .calibration import Correction, fit_correction, match_levels
+from .calibration import Calibrator, fit_calibrator, match_levels
 from .jobs import Job, held_rows, is_large, validation_folds
 from .tuning import Trial, search
 from .variant import Variant
 from .workers import Workers
 
 
-@storable
+@storable("run")
 @dataclass(frozen=True, eq=False)
 class Run:
     """`raw` has a score for every row of the dataset, and NaN where the row has no honest one.
@@ -31,7 +31,7 @@ class Run:
     fitted_rows: Ints
     is_probability: bool
     model: Model | None = None
-    correction: Correction | None = None
+    correction: Calibrator | None = None
     seconds: float = 0.0
     params: Mapping[str, Any] = field(default_factory=dict)
     trials: tuple[Trial, ...] = ()
@@ -76,7 +76,7 @@ def _corrected(run: Run, dataset: Dataset, variant: Variant, validation: Ints) -
     needed = is_shifted if variant.calibration == "auto" else variant.calibration != "none"
     if not needed or dataset.task == "regression":
         return run
-    correction = fit_correction(
+    correction = fit_calibrator(
         dataset.y[validation],
         run.raw[validation],
         is_probability=run.is_probability,

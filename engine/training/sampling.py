@@ -24,7 +24,7 @@ METHODS = {
 }
 
 
-@storable
+@storable("sampling")
 @dataclass(frozen=True)
 class Sampling:
     """A method, and the number of rare rows wanted for each common one. It serves as a model's `sampler`."""

@@ -19,7 +19,7 @@ from .variant import Variant
 from .workers import Workers
 
 
-@storable
+@storable("study-cell")
 @dataclass(frozen=True)
 class StudyCell:
     """One model under one sampler. `gain` is in average precision over the plain model, from `low` to `high`.
@@ -37,7 +37,7 @@ class StudyCell:
     moved_recall: float
 
 
-@storable
+@storable("study")
 @dataclass(frozen=True)
 class Study:
     """Measured on training rows, by cross-validation, because the answer guides a choice."""

@@ -23,7 +23,7 @@ BATCH = 4
 TUNING_MEASURES = {"classification": "average precision", "regression": "R²"}
 
 
-@storable
+@storable("trial")
 @dataclass(frozen=True)
 class Trial:
     """A variant's whole `params`, and their mean score over the folds."""

@@ -19,7 +19,7 @@ from .sampling import Sampling
 IMPORTED = "imported"
 
 
-@storable
+@storable("search")
 @dataclass(frozen=True)
 class Search:
     """A tuning budget: it ends after `trials`, or after the batch of trials in which `seconds` run out."""
@@ -32,7 +32,7 @@ class Search:
             raise InputError(f"A search takes from 2 to 1,000 trials, not {self.trials}.")
 
 
-@storable
+@storable("variant")
 @dataclass(frozen=True)
 class Variant:
     """`model` is a registry key, or IMPORTED for the scores in the table's `column`.

@@ -13,7 +13,7 @@ from threadpoolctl import ThreadpoolController
 from ..data.dataset import Dataset
 from ..errors import Cancelled, InputError
 from ..progress import Curves, Monitor
-from .jobs import Job, Outcome, run_job
+from .jobs import Job, JobResult, run_job
 from .warm_up import warm_up
 
 
@@ -24,7 +24,7 @@ class Ticket:
     done: float = 0.0
     curves: Curves | None = None
     stopped: bool = False
-    future: Future[Outcome] = field(default_factory=Future)
+    future: Future[JobResult] = field(default_factory=Future)
     on_stop: Callable[[], None] | None = None
 
     def hear(self, done: float, curves: Curves | None) -> None:
@@ -44,7 +44,7 @@ class Workers(ABC):
     def _start(self, dataset: Dataset, job: Job, ticket: Ticket) -> None:
         """Queue the job, and see that `ticket.future` gets its outcome."""
 
-    def run(self, dataset: Dataset, jobs: Sequence[Job], monitor: Monitor) -> list[Outcome]:
+    def run(self, dataset: Dataset, jobs: Sequence[Job], monitor: Monitor) -> list[JobResult]:
         """Wait for all the jobs. If one fails or the monitor cancels, the rest are stopped."""
         tickets = [Ticket() for _ in jobs]
         try:
@@ -74,7 +74,7 @@ class Threads(Workers):
         ticket.future = self._pool.submit(run_alone, dataset, job, Monitor(ticket.hear))
 
 
-def run_alone(dataset: Dataset, job: Job, monitor: Monitor) -> Outcome:
+def run_alone(dataset: Dataset, job: Job, monitor: Monitor) -> JobResult:
     """Run a job on one BLAS and OpenMP thread, whose sums round alike on any number of cores.
 
     The limit is left in force: other jobs are running, and restoring it would lift theirs.

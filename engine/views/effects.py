@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..analysis.probe import Probe
+from ..inspection.inspector import Inspector
 from ..models.design import NUMBER, Design
 from ..models.schema import Schema
 from ..types import Floats
@@ -24,9 +24,9 @@ def step_names(design: Design, schema: Schema, room: int = 60) -> list[str]:
     ]
 
 
-def input_spreads(design: Design, probe: Probe) -> Floats:
+def input_spreads(design: Design, inspector: Inspector) -> Floats:
     """How much each input varies among the rows, without which a rare level's weight would seem to matter most."""
-    return design.apply(probe.everyday_X).std(axis=0)
+    return design.apply(inspector.everyday_X).std(axis=0)
 
 
 def effect_text(value: float, as_odds: bool) -> str:

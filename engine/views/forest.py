@@ -3,8 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from ..analysis.result import Result
 from ..models.trees import ForestClassifier, ForestRegressor
+from ..training.result import Result
 from .influence import MOST_BARS
 from .theme import inert, new_figure, row_labels
 from .tree import round_counts

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..analysis.probe import Probe
-from ..evaluation.influence import Importance
+from ..inspection.influence import Importance
+from ..inspection.inspector import Inspector
 from ..models.schema import Feature
 from ..types import Floats
 from ..wording import number
@@ -18,15 +18,15 @@ MOST_BARS = 20
 MOST_DOTS = 400
 
 
-def importance_figure(probe: Probe, importance: Importance) -> go.Figure:
+def importance_figure(inspector: Inspector, importance: Importance) -> go.Figure:
     order = np.argsort(-np.nan_to_num(importance.mean), kind="stable")[:MOST_BARS]
-    measure = "ROC AUC" if probe.result.dataset.task == "classification" else "R²"
+    measure = "ROC AUC" if inspector.result.dataset.task == "classification" else "R²"
     figure = new_figure(f"Fall in {measure} when the column is shuffled", height=90 + 26 * len(order))
-    names = [probe.features[column].name for column in order]
+    names = [inspector.features[column].name for column in order]
     figure.add_bar(
         x=importance.mean[order],
         orientation="h",
-        marker_color=probe.result.colour,
+        marker_color=inspector.result.colour,
         error_x={"array": importance.spread[order], "color": GUIDE, "thickness": 1, "width": 0},
         customdata=[inert(name) for name in names],
         hovertemplate="%{customdata}: %{x:.4f}<extra></extra>",
@@ -34,10 +34,10 @@ def importance_figure(probe: Probe, importance: Importance) -> go.Figure:
     return figure.update_yaxes(row_labels([inert(name, 60) for name in names]))
 
 
-def dependence_figure(probe: Probe, column: int, scores: Floats, threshold: float | None) -> go.Figure:
+def dependence_figure(inspector: Inspector, column: int, scores: Floats, threshold: float | None) -> go.Figure:
     """The mean score, within a band that holds the middle half of the rows."""
-    feature, grid, colour = probe.features[column], probe.grid(column), probe.result.colour
-    figure = new_figure(feature.name, _score_title(probe), height=440)
+    feature, grid, colour = inspector.features[column], inspector.grid(column), inspector.result.colour
+    figure = new_figure(feature.name, _score_title(inspector), height=440)
     mean, (low, high) = scores.mean(axis=1), np.quantile(scores, [0.25, 0.75], axis=1)
     hover = "%{y:.3~r}<extra></extra>"
     if feature.is_category:
@@ -54,49 +54,53 @@ def dependence_figure(probe: Probe, column: int, scores: Floats, threshold: floa
     return figure.update_layout(showlegend=True)
 
 
-def score_map_figure(probe: Probe, across: int, up: int, scores: Floats, threshold: float) -> go.Figure:
+def score_map_figure(inspector: Inspector, across: int, up: int, scores: Floats, threshold: float) -> go.Figure:
     """Scores by colour, the threshold's boundary as a line, and a draw of test rows as dots."""
-    dataset = probe.result.dataset
-    figure = new_figure(probe.features[across].name, probe.features[up].name, height=480)
-    x, y = probe.grid(across), probe.grid(up)
-    _add_surface(figure, probe, across, up, scores)
+    dataset = inspector.result.dataset
+    figure = new_figure(inspector.features[across].name, inspector.features[up].name, height=480)
+    x, y = inspector.grid(across), inspector.grid(up)
+    _add_surface(figure, inspector, across, up, scores)
     flagged = scores > threshold
     if flagged.any() and not flagged.all():
         line = {"color": "#56607a", "width": 3}
         name = f"Threshold {number(threshold)}"
         figure.add_scatter(**_outline(x, y, flagged), mode="lines", line=line, name=name, hoverinfo="skip")
     for label, name, colour in ((0, dataset.negative_name, "#3a6f9a"), (1, dataset.positive_name, POSITIVE)):
-        dots = probe.X[probe.actual == label][:MOST_DOTS]
+        dots = inspector.X[inspector.actual == label][:MOST_DOTS]
         marker = {"color": colour, "size": 5 + 2 * label, "opacity": 0.8, "line": {"color": "white", "width": 0.6}}
-        place = {"x": jittered(probe, dots, across), "y": jittered(probe, dots, up)}
+        place = {"x": jittered(inspector, dots, across), "y": jittered(inspector, dots, up)}
         figure.add_scatter(**place, mode="markers", marker=marker, name=inert(name, 36), hoverinfo="skip")
     return figure
 
 
-def conditioned_figure(probe: Probe, across: int, up: int, third: int | None, scores: Floats) -> go.Figure:
+def conditioned_figure(inspector: Inspector, across: int, up: int, third: int | None, scores: Floats) -> go.Figure:
     """One fitted surface for each band of the third column, on one colour scale. `scores` is indexed likewise."""
-    titles = [""] if third is None else [_band_title(probe.features[third], value) for value in probe.bands(third)]
+    titles = (
+        [""] if third is None else [_band_title(inspector.features[third], value) for value in inspector.bands(third)]
+    )
     figure = new_panels(titles, columns=3, panel_height=400)
     for panel in range(len(titles)):
-        _add_surface(figure, probe, across, up, scores if third is None else scores[..., panel], row=1, col=panel + 1)
-    figure.update_xaxes(title_text=inert(probe.features[across].name, 30))
+        _add_surface(
+            figure, inspector, across, up, scores if third is None else scores[..., panel], row=1, col=panel + 1
+        )
+    figure.update_xaxes(title_text=inert(inspector.features[across].name, 30))
     figure.update_yaxes(showticklabels=False)
-    return figure.update_yaxes(title_text=inert(probe.features[up].name, 40), showticklabels=True, col=1)
+    return figure.update_yaxes(title_text=inert(inspector.features[up].name, 40), showticklabels=True, col=1)
 
 
-def _add_surface(figure: go.Figure, probe: Probe, across: int, up: int, scores: Floats, **where: int) -> None:
-    x, y = probe.grid(across), probe.grid(up)
+def _add_surface(figure: go.Figure, inspector: Inspector, across: int, up: int, scores: Floats, **where: int) -> None:
+    x, y = inspector.grid(across), inspector.grid(up)
     hover = "%{x:.4~r}, %{y:.4~r}: %{z:.3~r}<extra></extra>"
     figure.add_heatmap(x=edges(x), y=edges(y), z=scores.T, coloraxis="coloraxis", hovertemplate=hover, **where)
-    bar = {"title": {"text": inert(_score_title(probe), 36), "side": "right"}, "thickness": 12, "outlinewidth": 0}
+    bar = {"title": {"text": inert(_score_title(inspector), 36), "side": "right"}, "thickness": 12, "outlinewidth": 0}
     figure.update_layout(coloraxis={"colorscale": SCORE_SCALE, "colorbar": bar})
     for update, column, grid in ((figure.update_xaxes, across, x), (figure.update_yaxes, up, y)):
-        update(range=edges(grid)[[0, -1]], showgrid=False, **level_ticks(probe.features[column], grid), **where)
+        update(range=edges(grid)[[0, -1]], showgrid=False, **level_ticks(inspector.features[column], grid), **where)
 
 
-def partners(probe: Probe, across: int, columns: Sequence[int]) -> list[int]:
+def partners(inspector: Inspector, across: int, columns: Sequence[int]) -> list[int]:
     """The other columns in their order, but last any near copy of `across`, against which all rows lie on a line."""
-    rows = pd.DataFrame(probe.everyday_X)
+    rows = pd.DataFrame(inspector.everyday_X)
     others = [column for column in columns if column != across]
     with np.errstate(invalid="ignore", divide="ignore"):
         is_copy = rows[others[:MOST_BARS]].corrwith(rows[across]).abs() > 0.97
@@ -117,8 +121,8 @@ def _outline(x: Floats, y: Floats, flagged: Any) -> dict[str, Sequence[float | N
     return {axis: [end for piece in pieces for end in (*piece[k], None)] for k, axis in enumerate("xy")}
 
 
-def jittered(probe: Probe, rows: Floats, column: int) -> Floats:
-    width = 0.35 if probe.features[column].is_category else 0
+def jittered(inspector: Inspector, rows: Floats, column: int) -> Floats:
+    width = 0.35 if inspector.features[column].is_category else 0
     return rows[:, column] + np.random.default_rng(column).uniform(-width, width, len(rows))
 
 
@@ -132,6 +136,6 @@ def _band_title(feature: Feature, value: float) -> str:
     return f"{feature.name} = {number(value) if feature.levels is None else feature.levels[int(value)]}"
 
 
-def _score_title(probe: Probe) -> str:
-    dataset = probe.result.dataset
+def _score_title(inspector: Inspector) -> str:
+    dataset = inspector.result.dataset
     return f"Score for {dataset.positive_name}" if dataset.task == "classification" else dataset.question.target

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..analysis.probe import Probe
-from ..analysis.result import Result
+from ..inspection.inspector import Inspector
 from ..models.linear import LinearClassifier, LinearRegressor
+from ..training.result import Result
 from .effects import effect_text, input_spreads, round_steps, step_names
 from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure, row_labels
 
@@ -22,7 +22,7 @@ def effects_figure(result: Result) -> go.Figure:
     """A bar for a round step in each of the inputs that move the scores most."""
     model, as_odds = linear_model(result), result.dataset.task == "classification"
     design = model.design_
-    order = np.argsort(-np.abs(model.coef_) * input_spreads(design, Probe(result)), kind="stable")[:MOST_INPUTS]
+    order = np.argsort(-np.abs(model.coef_) * input_spreads(design, Inspector(result)), kind="stable")[:MOST_INPUTS]
     effects, names = (model.coef_ / design.scale * round_steps(design))[order], step_names(design, model.schema_)
     figure = new_figure(height=50 + 28 * len(order), hovermode=False)
     figure.add_bar(

@@ -7,11 +7,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ..models.mars.estimators import SizeCurve
+from ..palette import model_colour
 from ..types import Floats
 from ..wording import number
 from .marks import STEADY, mark_choice
-from .mars_reading import Reading
-from .theme import GUIDE, NEGATIVE, POSITIVE, inert, model_colour, new_figure, new_panels, wrapped
+from .mars_summary import MARSSummary
+from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure, new_panels, wrapped
 
 _PANELS_ACROSS = 3
 _MOST_LINES = 8
@@ -20,25 +21,25 @@ _EFFECT_SCALE = ((0.0, "#2b6a9e"), (0.5, "#f1f1ee"), (1.0, "#b84400"))
 _VALUE = ",.4~r"
 
 
-def curves_figure(reading: Reading, columns: Sequence[int]) -> go.Figure:
+def curves_figure(summary: MARSSummary, columns: Sequence[int]) -> go.Figure:
     """One panel for each column, all on one scale."""
-    figure = new_panels([reading.features[column].name for column in columns], _PANELS_ACROSS, panel_height=235)
+    figure = new_panels([summary.features[column].name for column in columns], _PANELS_ACROSS, panel_height=235)
     for position, column in enumerate(columns):
         where = {"row": position // _PANELS_ACROSS + 1, "col": position % _PANELS_ACROSS + 1}
-        (_add_levels if reading.features[column].is_category else _add_curve)(figure, reading, column, where)
+        (_add_levels if summary.features[column].is_category else _add_curve)(figure, summary, column, where)
     figure.update_yaxes(matches="y", zeroline=True, zerolinecolor=GUIDE, zerolinewidth=1)
     figure.update_yaxes(title_text="Effect", col=1)
     return figure.update_annotations(font={"weight": 600, "size": 13}).update_layout(showlegend=False)
 
 
-def _add_curve(figure: go.Figure, reading: Reading, column: int, where: dict[str, int]) -> None:
-    colour, hover = reading.result.colour, f"%{{x:{_VALUE}}}: %{{y:+,.3~r}}"
-    grid, knots = reading.grid(column, 60), np.array(reading.knots(column))
+def _add_curve(figure: go.Figure, summary: MARSSummary, column: int, where: dict[str, int]) -> None:
+    colour, hover = summary.result.colour, f"%{{x:{_VALUE}}}: %{{y:+,.3~r}}"
+    grid, knots = summary.grid(column, 60), np.array(summary.knots(column))
     line = {"mode": "lines", "line": {"color": colour, "width": 3}, "hovertemplate": f"{hover}<extra></extra>"}
-    figure.add_scatter(x=grid, y=reading.effect({column: grid}), **line, **where)
+    figure.add_scatter(x=grid, y=summary.effect({column: grid}), **line, **where)
     # A label is left to the hover where it would run into the one before it.
     apart = np.diff(knots, prepend=-np.inf) > 0.12 * np.ptp(grid)
-    before, at, after = (reading.effect({column: knots + side * 1e-3 * np.ptp(grid)}) for side in (-1, 0, 1))
+    before, at, after = (summary.effect({column: knots + side * 1e-3 * np.ptp(grid)}) for side in (-1, 0, 1))
     figure.add_scatter(
         x=knots,
         y=at,
@@ -50,22 +51,22 @@ def _add_curve(figure: go.Figure, reading: Reading, column: int, where: dict[str
         hovertemplate=f"Knot at {hover}<extra></extra>",
         **where,
     )
-    if reading.gaps[column]:
-        level = reading.effect({column: np.full(2, np.nan)})
+    if summary.gaps[column]:
+        level = summary.effect({column: np.full(2, np.nan)})
         style = {"mode": "lines+text", "line": {"color": GUIDE, "dash": "dot"}, "textposition": "top left"}
         hover = "Missing: %{y:+,.3~r}<extra></extra>"
         figure.add_scatter(x=grid[[0, -1]], y=level, text=["", "if missing"], hovertemplate=hover, **style, **where)
 
 
-def _add_levels(figure: go.Figure, reading: Reading, column: int, where: dict[str, int]) -> None:
-    groups = reading.level_groups(column)
-    effects = reading.effect({column: np.array(list(groups.values()))})
+def _add_levels(figure: go.Figure, summary: MARSSummary, column: int, where: dict[str, int]) -> None:
+    groups = summary.level_groups(column)
+    effects = summary.effect({column: np.array(list(groups.values()))})
     order = np.argsort(effects, kind="stable")
     labels = [list(groups)[index] for index in order]
     figure.add_bar(
         y=effects[order],
         width=0.6,
-        marker_color=reading.result.colour,
+        marker_color=summary.result.colour,
         customdata=[wrapped(label, 50) for label in labels],
         hovertemplate="%{customdata}: %{y:+,.3~r}<extra></extra>",
         **where,
@@ -75,12 +76,12 @@ def _add_levels(figure: go.Figure, reading: Reading, column: int, where: dict[st
     figure.update_xaxes(showgrid=False, tickangle=0, tickfont_size=11, **ticks, **where)
 
 
-def interaction_figure(reading: Reading, pair: tuple[int, ...], solid: bool = False) -> go.Figure:
+def interaction_figure(summary: MARSSummary, pair: tuple[int, ...], solid: bool = False) -> go.Figure:
     """Two numbers as a surface, flat or `solid`; a number and a category as a curve per group; else a table."""
-    first, second = sorted(pair, key=lambda column: reading.features[column].is_category)
-    names = [reading.features[column].name for column in (first, second)]
-    (x, x_labels), (y, y_labels) = (_axis_values(reading, column) for column in (first, second))
-    effect, title = reading.effect({first: x, second: y}).T, f"Effect on {reading.outcome}"
+    first, second = sorted(pair, key=lambda column: summary.features[column].is_category)
+    names = [summary.features[column].name for column in (first, second)]
+    (x, x_labels), (y, y_labels) = (_axis_values(summary, column) for column in (first, second))
+    effect, title = summary.effect({first: x, second: y}).T, f"Effect on {summary.outcome}"
     if x_labels is None and y_labels is not None and len(y) <= _MOST_LINES:
         figure = new_figure(names[0], title, height=480, legend_title_text=inert(names[1], 36))
         for index, (label, curve) in enumerate(zip(y_labels, effect, strict=True)):
@@ -104,19 +105,19 @@ def interaction_figure(reading: Reading, pair: tuple[int, ...], solid: bool = Fa
         camera = {"eye": {"x": -1.35, "y": -1.45, "z": 0.7}, "center": {"z": -0.2}}
         return figure.update_scenes(aspectmode="cube", camera=camera, **axes).update_layout(height=540)
     figure.add_heatmap(x=x, y=y, z=effect, coloraxis="coloraxis", zsmooth="best", hovertemplate=hover)
-    dots, marker = reading.X[:_MOST_DOTS], {"color": "rgba(20,24,31,0.35)", "size": 3.5}
+    dots, marker = summary.X[:_MOST_DOTS], {"color": "rgba(20,24,31,0.35)", "size": 3.5}
     figure.add_scatter(x=dots[:, first], y=dots[:, second], mode="markers", marker=marker, hoverinfo="skip")
     figure.update_xaxes(range=x[[0, -1]], showgrid=False).update_yaxes(range=y[[0, -1]], showgrid=False)
     for add_line, column in ((figure.add_vline, first), (figure.add_hline, second)):
-        for knot in reading.knots(column):
+        for knot in summary.knots(column):
             add_line(knot, line={"color": "#14181f", "dash": "dot", "width": 1})
     return figure
 
 
-def _axis_values(reading: Reading, column: int) -> tuple[Floats, list[str] | None]:
-    if not reading.features[column].is_category:
-        return np.linspace(*reading.span(column), 81), None
-    groups = reading.level_groups(column)
+def _axis_values(summary: MARSSummary, column: int) -> tuple[Floats, list[str] | None]:
+    if not summary.features[column].is_category:
+        return np.linspace(*summary.span(column), 81), None
+    groups = summary.level_groups(column)
     return np.array(list(groups.values())), list(groups)
 
 

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from ..analysis.result import Result
 from ..data.dataset import Dataset
 from ..models.prim.trajectory import Trajectory
 from ..models.rules import Condition
+from ..training.result import Result
 from ..types import Floats
 from ..wording import number
 from .marks import STEADY, mark_choice
-from .prim_census import BoxCensus
+from .prim_counts import BoxCounts
 from .theme import GUIDE, NEGATIVE, POSITIVE, new_figure, wrapped
 
 _LINE_HEIGHT = 16
@@ -21,51 +21,51 @@ _TRACK = "rgba(128,128,128,0.18)"
 
 
 def report_figures(result: Result, dataset: Dataset, threshold: float | None) -> list[tuple[str, go.Figure]]:
-    census = BoxCensus(result, threshold)
-    if not census.model.boxes_:
+    counts = BoxCounts(result, threshold)
+    if not counts.model.boxes_:
         return []
     return [
-        (f"{result.name}: the boxes in order; the first that fits a row decides", outcomes_figure(census, rules=True)),
-        (f"{result.name}: the limits of the first box", limits_figure(census, census.model.boxes_[0])),
+        (f"{result.name}: the boxes in order; the first that fits a row decides", outcomes_figure(counts, rules=True)),
+        (f"{result.name}: the limits of the first box", limits_figure(counts, counts.model.boxes_[0])),
     ]
 
 
-def outcomes_figure(census: BoxCensus, rules: bool = False) -> go.Figure:
+def outcomes_figure(counts: BoxCounts, rules: bool = False) -> go.Figure:
     """Each box's rate or mean on training rows as a bar, and on test rows as a diamond."""
-    places = np.arange(len(census.names))
-    labels = [f"<b>{name}</b>: {wrapped(census.rule(box), 52)}" for box, name in enumerate(census.names)]
+    places = np.arange(len(counts.names))
+    labels = [f"<b>{name}</b>: {wrapped(counts.rule(box), 52)}" for box, name in enumerate(counts.names)]
     lines = max(label.count("<br>") for label in labels) + 1 if rules else 1
-    figure = new_figure(census.measure, height=110 + len(places) * (10 + _LINE_HEIGHT * lines), barmode="overlay")
+    figure = new_figure(counts.measure, height=110 + len(places) * (10 + _LINE_HEIGHT * lines), barmode="overlay")
     notes = np.array(
         [
-            f"{label}<br>Training: {census.figure(census.training.mean[box])} in {census.training.rows[box]:,} rows"
-            f"<br>Test: {census.figure(census.test.mean[box])} in {census.test.rows[box]:,} rows"
+            f"{label}<br>Training: {counts.figure(counts.training.mean[box])} in {counts.training.rows[box]:,} rows"
+            f"<br>Test: {counts.figure(counts.test.mean[box])} in {counts.test.rows[box]:,} rows"
             for box, label in enumerate(labels)
         ]
     )
     hover = "%{customdata}<extra></extra>"
-    groups = [("Training rows", census.result.colour, ~census.flagged)]
-    if census.threshold is not None:
-        groups = [("Flagged", POSITIVE, census.flagged), ("Not flagged", NEGATIVE, ~census.flagged)]
+    groups = [("Training rows", counts.result.colour, ~counts.flagged)]
+    if counts.threshold is not None:
+        groups = [("Flagged", POSITIVE, counts.flagged), ("Not flagged", NEGATIVE, ~counts.flagged)]
         groups = [(f"{name} (training rows)", colour, members) for name, colour, members in groups]
     for name, colour, members in groups:
-        bars = {"x": census.training.mean[members], "y": places[members], "customdata": notes[members]}
+        bars = {"x": counts.training.mean[members], "y": places[members], "customdata": notes[members]}
         figure.add_bar(
             **bars, orientation="h", width=0.7 / math.sqrt(lines), marker_color=colour, name=name, hovertemplate=hover
         )
     marker = {"symbol": "diamond", "size": 11, "color": "white", "line": {"color": "#14181f", "width": 1.5}}
-    diamonds = {"x": census.test.mean, "y": places, "customdata": notes, "cliponaxis": False}
+    diamonds = {"x": counts.test.mean, "y": places, "customdata": notes, "cliponaxis": False}
     figure.add_scatter(**diamonds, mode="markers", marker=marker, name="Test rows", hovertemplate=hover)
-    overall = census.training.total.sum() / census.training.rows.sum()
+    overall = counts.training.total.sum() / counts.training.rows.sum()
     figure.add_vline(overall, line={"color": GUIDE, "dash": "dot"}, name="All rows", showlegend=True)
-    ticks = {"tickvals": places, "ticktext": labels if rules else census.names, "ticklabelstandoff": 6}
+    ticks = {"tickvals": places, "ticktext": labels if rules else counts.names, "ticklabelstandoff": 6}
     figure.update_yaxes(range=[len(places) - 0.5, -0.5], showgrid=False, **ticks)
-    return figure.update_xaxes(tickformat=_format(census))
+    return figure.update_xaxes(tickformat=_format(counts))
 
 
-def limits_figure(census: BoxCensus, conditions: Sequence[Condition], colour: str | None = None) -> go.Figure:
+def limits_figure(counts: BoxCounts, conditions: Sequence[Condition], colour: str | None = None) -> go.Figure:
     """A bar for each limit. Columns are laid out by rank, so a bar's length is the share of rows that it admits."""
-    labels = [wrapped(limit, 34) for limit in census.limits(conditions, most_levels=5)]
+    labels = [wrapped(limit, 34) for limit in counts.limits(conditions, most_levels=5)]
     lines = max(label.count("<br>") for label in labels) + 1
     figure = new_figure(
         "Share of rows",
@@ -74,13 +74,13 @@ def limits_figure(census: BoxCensus, conditions: Sequence[Condition], colour: st
         showlegend=False,
     )
     places = np.arange(len(labels))
-    starts, shares = np.array([_span(condition, census.typical) for condition in conditions]).T
+    starts, shares = np.array([_span(condition, counts.typical) for condition in conditions]).T
     bars = {"y": places, "orientation": "h", "width": 0.55 / math.sqrt(lines)}
     figure.add_bar(x=np.ones(len(places)), marker_color=_TRACK, hoverinfo="skip", **bars)
     figure.add_bar(
         x=np.maximum(shares, 0.004),
         base=np.minimum(starts, 0.996),
-        marker_color=colour or census.result.colour,
+        marker_color=colour or counts.result.colour,
         customdata=shares,
         hovertemplate="Admits %{customdata:.1%} of the rows that have a value<extra></extra>",
         **bars,
@@ -95,19 +95,19 @@ def limits_figure(census: BoxCensus, conditions: Sequence[Condition], colour: st
     return figure.update_xaxes(range=[0, 1], tickformat=".0%", showgrid=False)
 
 
-def trajectory_figure(census: BoxCensus, trajectory: Trajectory, picked: int, by_coverage: bool) -> go.Figure:
+def trajectory_figure(counts: BoxCounts, trajectory: Trajectory, picked: int, by_coverage: bool) -> go.Figure:
     """The box's mean as it shrinks from left to right. A point's position in its curve is its step."""
     x = trajectory.coverage if by_coverage and trajectory.coverage is not None else trajectory.support
-    dataset, colour = census.result.dataset, census.result.colour
-    sought = dataset.positive_name if census.model.goal == "high" else dataset.negative_name
+    dataset, colour = counts.result.dataset, counts.result.colour
+    sought = dataset.positive_name if counts.model.goal == "high" else dataset.negative_name
     title = f"Share of all rows with {sought} in the box" if by_coverage else "Share of all training rows in the box"
-    figure = new_figure(title, census.measure, height=400, showlegend=True)
+    figure = new_figure(title, counts.measure, height=400, showlegend=True)
     steps = np.column_stack([np.arange(len(x)), trajectory.rows]).tolist()
-    hover = f"Step %{{customdata[0]}}, %{{customdata[1]:,}} rows: %{{y:{_format(census, 1)}}}"
+    hover = f"Step %{{customdata[0]}}, %{{customdata[1]:,}} rows: %{{y:{_format(counts, 1)}}}"
     points = {"x": x, "customdata": steps, "hovertemplate": hover, **STEADY}
     if trajectory.held_out is not None and trajectory.error is not None:
         low, high = trajectory.held_out - trajectory.error, trajectory.held_out + trajectory.error
-        edge = np.r_[low, high[::-1]].clip(*((0, 1) if census.is_classification else (-np.inf, np.inf)))
+        edge = np.r_[low, high[::-1]].clip(*((0, 1) if counts.is_classification else (-np.inf, np.inf)))
         band = {"fill": "toself", "fillcolor": colour, "opacity": 0.18, "mode": "none", "hoverinfo": "skip"}
         figure.add_scatter(x=np.r_[x, x[::-1]], y=edge, showlegend=False, **band)
         style = {"mode": "lines+markers", "line": {"color": colour, "width": 3}, "marker": {"size": 5}}
@@ -119,7 +119,7 @@ def trajectory_figure(census: BoxCensus, trajectory: Trajectory, picked: int, by
     figure.update_xaxes(autorange="reversed", tickformat=".2~p")
     if not by_coverage:
         figure.update_xaxes(type="log", tickvals=[digit / 10**power for power in range(6) for digit in (1, 0.5, 0.2)])
-    return figure.update_yaxes(tickformat=_format(census))
+    return figure.update_yaxes(tickformat=_format(counts))
 
 
 def _span(condition: Condition, X: Floats) -> tuple[float, float]:
@@ -131,5 +131,5 @@ def _span(condition: Condition, X: Floats) -> tuple[float, float]:
     return float(below), float(condition.holds(known).mean())
 
 
-def _format(census: BoxCensus, more_digits: int = 0) -> str:
-    return f".{2 + more_digits}~p" if census.is_classification else f",.{4 + more_digits}~r"
+def _format(counts: BoxCounts, more_digits: int = 0) -> str:
+    return f".{2 + more_digits}~p" if counts.is_classification else f",.{4 + more_digits}~r"

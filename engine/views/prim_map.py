@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ..models.rules import Condition, Rule
+from ..models.rules import Condition, DecisionRule
 from ..models.schema import Feature
 from ..types import Bools, Floats
-from .prim_census import BoxCensus
+from .prim_counts import BoxCounts
 from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure
 
 _MOST_TICKS = 30
@@ -76,15 +76,15 @@ class _Axis:
 
 
 def map_figure(
-    census: BoxCensus, columns: tuple[int, int], place: int, box: Box, others: Mapping[str, Box], height: int = 460
+    counts: BoxCounts, columns: tuple[int, int], place: int, box: Box, others: Mapping[str, Box], height: int = 460
 ) -> go.Figure:
     """`box` stands at `place` in the list. Its rows are solid and all others faint, and `others` are outlined."""
-    X, y = census.dots
-    features = census.model.schema_.features
+    X, y = counts.dots
+    features = counts.model.schema_.features
     across, up = (_Axis.of(column, features[column], X, box) for column in columns)
     figure = new_figure(across.feature.name, up.feature.name, height=height, showlegend=True)
-    inside = Rule(tuple(box), 0.0).holds(X) & (census.model.box_of(X) >= place)
-    _add_dots(figure, census, across.places(X), up.places(X), y, inside)
+    inside = DecisionRule(tuple(box), 0.0).holds(X) & (counts.model.box_of(X) >= place)
+    _add_dots(figure, counts, across.places(X), up.places(X), y, inside)
     corners: dict[tuple[float, float], list[str]] = {}
     for name, other in others.items():
         if any(_limit_on(column, other) for column in columns):
@@ -93,24 +93,24 @@ def map_figure(
                 corners.setdefault((left, low), []).append(name.removeprefix("Box "))
     for (left, low), names in corners.items():
         figure.add_annotation(x=left, y=low, text=", ".join(names), xanchor="left", yanchor="bottom", showarrow=False)
-    _add_box(figure, across, up, box, name=f"Box {place + 1}", line={"color": census.result.colour, "width": 3})
+    _add_box(figure, across, up, box, name=f"Box {place + 1}", line={"color": counts.result.colour, "width": 3})
     return figure.update_xaxes(**across.layout()).update_yaxes(**up.layout())
 
 
-def telling_columns(census: BoxCensus, box: Box) -> list[int]:
+def telling_columns(counts: BoxCounts, box: Box) -> list[int]:
     """Every column, those that the box limits first: numbers before categories, as they draw better."""
-    features = census.model.schema_.features
+    features = counts.model.schema_.features
     limited = [condition.feature for condition in box]
     leading = sorted(limited[:3], key=lambda column: features[column].is_category)
-    used = [condition.feature for other in census.model.boxes_ for condition in other]
+    used = [condition.feature for other in counts.model.boxes_ for condition in other]
     return list(dict.fromkeys([*leading, *limited, *used, *range(len(features))]))
 
 
-def _add_dots(figure: go.Figure, census: BoxCensus, x: Floats, y: Floats, target: Floats, inside: Bools) -> None:
-    dataset = census.result.dataset
+def _add_dots(figure: go.Figure, counts: BoxCounts, x: Floats, y: Floats, target: Floats, inside: Bools) -> None:
+    dataset = counts.result.dataset
     faint = 0.25 if len(x) > 400 else 0.5
     opacity, size = np.where(inside, 0.95, faint), np.where(inside, 7, 5) + 3 * (len(x) <= 400)
-    if not census.is_classification:
+    if not counts.is_classification:
         bar = {
             "title": {"text": inert(dataset.question.target, 36), "side": "right"},
             "thickness": 12,

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from ..analysis.result import Result
 from ..data.dataset import Dataset
+from ..training.result import Result
 from ..types import Floats, Part
 from .theme import GUIDE, inert, new_figure
 

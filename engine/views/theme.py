@@ -9,23 +9,9 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from ..palette import MODEL_COLOURS
 from ..wording import shorten
 
-# Told apart with any common colour blindness, as far as twelve colours can be.
-MODEL_COLOURS = (
-    "#0072B2",
-    "#009E73",
-    "#D55E00",
-    "#CC79A7",
-    "#E69F00",
-    "#56B4E9",
-    "#7a5fd0",
-    "#8a8a8a",
-    "#999933",
-    "#aa3377",
-    "#44AA99",
-    "#a6611a",
-)
 POSITIVE = "#D55E00"
 NEGATIVE = "#4f8fc0"
 GUIDE = "#8a919c"
@@ -39,10 +25,6 @@ PLOTLY_CONFIG = {
     "responsive": True,
     "modeBarButtonsToRemove": ["lasso2d", "select2d", "autoScale2d", "zoomIn2d", "zoomOut2d"],
 }
-
-
-def model_colour(index: int) -> str:
-    return MODEL_COLOURS[index % len(MODEL_COLOURS)]
 
 
 def inert(text: object, most: int | None = None) -> str:

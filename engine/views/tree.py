@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ..analysis.result import Result
 from ..data.dataset import Dataset
 from ..models.trees import TreeClassifier, TreeRegressor
 from ..models.trees.sizing import PruningCurve
+from ..training.result import Result
 from ..types import Floats
 from ..wording import count
 from .marks import STEADY
 from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure
-from .tree_census import Census
+from .tree_counts import TreeCounts
 
 _PRINTED_SPLITS = 13
 _MEASURES = {
@@ -56,21 +56,21 @@ def round_counts(most: int) -> list[int]:
 
 
 def report_figures(result: Result, dataset: Dataset, threshold: float | None) -> list[tuple[str, go.Figure]]:
-    census = Census(result, tree_model(result).tree_, threshold)
-    leaves = len(census.tree.leaves)
+    counts = TreeCounts(result, tree_model(result).tree_, threshold)
+    leaves = len(counts.tree.leaves)
     extent = f"the main splits of its {leaves:,} leaves" if leaves > _PRINTED_SPLITS + 1 else "every split"
-    return [(f"{result.name}: {extent}, on training rows", outline_figure(census))]
+    return [(f"{result.name}: {extent}, on training rows", outline_figure(counts))]
 
 
-def outline_figure(census: Census) -> go.Figure:
+def outline_figure(counts: TreeCounts) -> go.Figure:
     """The tree as an indented list with a bar for each node, which stays readable at any width of paper."""
-    splits = set(census.main_splits(0, _PRINTED_SPLITS))
-    lines = list(_outline(census, splits, 0, 0))
-    dataset, place = census.result.dataset, {node: line for line, (node, _) in enumerate(lines)}
-    title = f"Share with {dataset.positive_name}" if census.is_classification else f"Mean {dataset.question.target}"
+    splits = set(counts.main_splits(0, _PRINTED_SPLITS))
+    lines = list(_outline(counts, splits, 0, 0))
+    dataset, place = counts.result.dataset, {node: line for line, (node, _) in enumerate(lines)}
+    title = f"Share with {dataset.positive_name}" if counts.is_classification else f"Mean {dataset.question.target}"
     figure = new_figure(title, height=90 + 24 * len(lines), barmode="overlay", dragmode=False, hovermode=False)
     figure.update_layout(
-        xaxis={"domain": (0.6, 1), "tickformat": ".0%" if census.is_classification else None, "fixedrange": True},
+        xaxis={"domain": (0.6, 1), "tickformat": ".0%" if counts.is_classification else None, "fixedrange": True},
         xaxis2={"domain": (0, 0.6), "range": (-0.2, 24), "visible": False, "fixedrange": True},
         yaxis={"range": (len(lines) - 0.5, -0.5), "visible": False, "fixedrange": True},
     )
@@ -78,43 +78,43 @@ def outline_figure(census: Census) -> go.Figure:
     y: list[float | None] = []
     for node, depth in lines[1:]:
         x += [depth - 0.7, depth - 0.7, depth - 0.1, None]
-        y += [place[int(census.tree.parent[node])] + 0.4, place[node], place[node], None]
+        y += [place[int(counts.tree.parent[node])] + 0.4, place[node], place[node], None]
     on_left = {"xaxis": "x2", "showlegend": False, "cliponaxis": False}
     figure.add_scatter(x=x, y=y, mode="lines", line={"color": GUIDE, "width": 1}, **on_left)
-    labels = [inert(_printed_label(census, node, splits), 62 - 2 * depth) for node, depth in lines]
+    labels = [inert(_printed_label(counts, node, splits), 62 - 2 * depth) for node, depth in lines]
     depths = [depth for _, depth in lines]
     figure.add_scatter(x=depths, y0=0, dy=1, mode="text", text=labels, textposition="middle right", **on_left)
-    _add_bars(figure, census, place, splits)
+    _add_bars(figure, counts, place, splits)
     return figure
 
 
-def _outline(census: Census, splits: set[int], node: int, depth: int) -> Iterator[tuple[int, int]]:
+def _outline(counts: TreeCounts, splits: set[int], node: int, depth: int) -> Iterator[tuple[int, int]]:
     yield node, depth
-    for child in census.children(node) if node in splits else ():
-        yield from _outline(census, splits, child, depth + 1)
+    for child in counts.children(node) if node in splits else ():
+        yield from _outline(counts, splits, child, depth + 1)
 
 
-def _printed_label(census: Census, node: int, splits: set[int]) -> str:
-    leaves = census.below[0, node]
-    return census.branch(node) + (f" ({leaves:,} leaves)" if leaves > 1 and node not in splits else "")
+def _printed_label(counts: TreeCounts, node: int, splits: set[int]) -> str:
+    leaves = counts.below[0, node]
+    return counts.branch(node) + (f" ({leaves:,} leaves)" if leaves > 1 and node not in splits else "")
 
 
-def _add_bars(figure: go.Figure, census: Census, place: dict[int, int], splits: set[int]) -> None:
+def _add_bars(figure: go.Figure, counts: TreeCounts, place: dict[int, int], splits: set[int]) -> None:
     kinds: dict[tuple[str, str], list[int]] = {}
     for node in place:
-        leaves, flagged = census.below[:, node]
+        leaves, flagged = counts.below[:, node]
         if node in splits:
             kind = ("Split further", "#c9ced6")
-        elif census.threshold is None:
-            kind = ("End of a branch", census.result.colour)
+        elif counts.threshold is None:
+            kind = ("End of a branch", counts.result.colour)
         elif 0 < flagged < leaves:
             kind = ("Partly flagged", "#e8b089")
         else:
             kind = ("Flagged", POSITIVE) if flagged else ("Not flagged", NEGATIVE)
         kinds.setdefault(kind, []).append(node)
-    tally = census.training
+    tally = counts.training
     for (name, colour), nodes in kinds.items():
-        text = [f"{census.figure(tally.mean[node])} · {count(int(tally.rows[node]), 'row')}" for node in nodes]
+        text = [f"{counts.figure(tally.mean[node])} · {count(int(tally.rows[node]), 'row')}" for node in nodes]
         bars = {"orientation": "h", "width": 0.7, "textposition": "outside", "cliponaxis": False}
         figure.add_bar(
             x=tally.mean[nodes], y=[place[n] for n in nodes], name=name, text=text, marker_color=colour, **bars
@@ -123,7 +123,7 @@ def _add_bars(figure: go.Figure, census: Census, place: dict[int, int], splits: 
     means = np.nan_to_num(tally.mean[list(place)])
     low, high = min(means.min(), 0), max(means.max(), 0)
     room = 0.8 * (high - low) or 1.0
-    ticks = {"tickvals": [0, 0.25, 0.5, 0.75, 1]} if census.is_classification and high + room > 1 else {}
+    ticks = {"tickvals": [0, 0.25, 0.5, 0.75, 1]} if counts.is_classification and high + room > 1 else {}
     figure.update_layout(xaxis={"range": (low - room * (low < 0), high + room * (high > 0 or low == 0)), **ticks})
 
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from engine.analysis.result import Result
 from engine.analysis.state import Analysis
 from engine.analysis.thresholds import PART_NAMES
+from engine.training.result import Result
 from engine.types import Part
 
 COLUMN_WIDTH = 340

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine.models.parameters import Choice, Counts, Flag, Number, Parameter
+from engine.models.parameters import Choice, Flag, Number, Parameter, WholeNumbers
 
 _OWN_NUMBER = "A set number"
 
@@ -38,7 +38,7 @@ def _field(parameter: Parameter, value: Any, key: str) -> Any:
             return options[labels.index(st.selectbox(parameter.label, labels, options.index(value), **common))]
         case Flag():
             return st.toggle(parameter.label, value, **common)
-        case Counts():
+        case WholeNumbers():
             typed = st.text_input(parameter.label, ", ".join(map(str, value)), **common)
             words = typed.replace(",", " ").split()
             return tuple(map(int, words)) if all(word.isdecimal() for word in words) else typed

@@ -9,7 +9,6 @@ from typing import NoReturn, TypeVar
 import streamlit as st
 
 from engine.analysis.library import Library, autosave_of
-from engine.analysis.memo import remember
 from engine.analysis.state import Analysis
 from engine.data.dataset import Question
 from engine.data.samples import SAMPLES
@@ -19,7 +18,7 @@ from engine.storage.store import default_home
 from engine.wording import listing
 
 from . import progress
-from .text import plain, sentence
+from .text import plain
 
 _OPENING = "address-being-opened"
 _HERE = Path(__file__).parent
@@ -43,7 +42,7 @@ def begin() -> None:
         try:
             _follow_address()
         except InputError as error:
-            st.error(sentence(error))
+            st.error(plain(error))
     analysis = current()
     if analysis.table is not None and not library().holds(analysis):
         analysis = st.session_state["analysis"] = Analysis()  # It was deleted, perhaps in another tab.
@@ -101,7 +100,7 @@ def open_sample(key: str, models: Iterable[str] | None = None) -> Analysis:
 def cached(key: Hashable, compute: Callable[[], Value]) -> Value:
     """A costly value, kept with the dataset. It must not hold the analysis, a result or the dataset itself."""
     dataset = current().dataset
-    return compute() if dataset is None else remember(dataset, key, compute)
+    return compute() if dataset is None else dataset.cache.get(key, compute)
 
 
 def require_dataset() -> Analysis:
@@ -115,7 +114,7 @@ def require_dataset() -> Analysis:
                 st.rerun()
             _stop_at("pages/data.py", "Load a table")
     if analysis.dataset is None:
-        st.error(sentence(analysis.problem))
+        st.error(plain(analysis.problem))
         _stop_at("pages/data.py", "Fix this on the Data page")
     return analysis
 

@@ -12,11 +12,6 @@ def plain(text: object) -> str:
     return _SPECIAL.sub(r"\\\g<0>", _REWRITTEN.sub("\u2060", " ".join(str(text).splitlines())))
 
 
-def sentence(message: object) -> str:
-    """A message from the engine, escaped, and without its hints for the command line."""
-    return plain(re.sub(r" \(--[a-z][^)]*\)", "", str(message)))
-
-
 def model_label(name: str, colour: str) -> str:
     """A model's name in bold after a dot of its colour."""
     return f':color[●]{{foreground="{colour}"}} **{plain(name)}**'

@@ -7,9 +7,9 @@ from engine.analysis.state import Analysis
 from engine.analysis.thresholds import PART_NAMES
 from engine.evaluation.comparison import MEASURES, TASK_MEASURES
 from engine.evaluation.verdict import judge
+from engine.palette import model_colour
 from engine.types import Part
 from engine.views.comparison import intervals_figure, matrix_html, reliability_figure
-from engine.views.theme import model_colour
 from engine.wording import exact, listing, percent
 from pages.common import charts
 from pages.common.text import model_label, plain

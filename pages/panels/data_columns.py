@@ -12,7 +12,7 @@ from engine.data.spelling import quoted
 from engine.views.data import column_overview
 from engine.wording import count, listing
 from pages.common import session
-from pages.common.text import sentence
+from pages.common.text import plain
 
 from .data_choices import ask, asked, reread
 
@@ -33,13 +33,13 @@ def show(analysis: Analysis) -> None:
     }
     fixed = {question.target, *question.scores}
     in_use = set(dataset.columns) if dataset else set(question.include) - set(question.exclude)
-    if dataset is None and "(--include)" not in analysis.problem:
+    if dataset is None and analysis.problem and "include" not in analysis.problem.options:
         in_use = set(table.frame.columns) - fixed - set(question.exclude)
     shown = overview.assign(
         use=[name in in_use for name in overview["name"]],
         remark=[remarks.get(name, "") for name in overview["name"]],
     )
-    st.markdown(sentence(_summary(dataset)) if dataset else "Tick the columns to use as predictors.")
+    st.markdown(plain(_summary(dataset)) if dataset else "Tick the columns to use as predictors.")
 
     # The editor remembers its edits, so it starts afresh whenever they may no longer be the truth.
     version = st.session_state.setdefault("data-editor-version", 0)

@@ -9,7 +9,7 @@ import streamlit as st
 from engine.analysis.state import Analysis
 from engine.data.source import ReadOptions
 from pages.common import session
-from pages.common.text import sentence
+from pages.common.text import plain
 
 from .data_choices import bound, reread
 
@@ -41,12 +41,13 @@ _CHOICES = {
 def doubts(analysis: Analysis) -> None:
     """Asks about whatever the file leaves open."""
     assert analysis.table is not None
-    for option, message in analysis.table.doubts.items():
+    for option, doubt in analysis.table.doubts.items():
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown(f":orange[:material/help:] {sentence(message)} Which is right?", width="stretch")
-            for value, label in list(_CHOICES[option][1].items())[:2]:
-                answer = {option: value}
-                st.button(label, f"doubt-{option}-{value}", on_click=partial(reread, analysis, **answer))
+            st.markdown(f":orange[:material/help:] {plain(doubt)} Which is right?", width="stretch")
+            for answer in doubt.remedies:
+                if answer.is_complete:
+                    settle = partial(reread, analysis, **answer.changes)
+                    st.button(plain(answer.label), f"doubt-{option}-{answer.flags}", on_click=settle)
 
 
 def show(analysis: Analysis) -> None:

@@ -8,7 +8,7 @@ from engine.data.samples import SAMPLES, SampleTable
 from engine.data.source import Source
 from engine.errors import InputError
 from pages.common import session
-from pages.common.text import plain, sentence
+from pages.common.text import plain
 
 from . import data_reading
 
@@ -85,19 +85,19 @@ def _start(source: Source) -> None:
         with st.spinner(plain(f"Reading {source.name}")):
             session.start(source)
     except InputError as error:
-        st.session_state[_REFUSED] = (session.current().id, source, str(error))
+        st.session_state[_REFUSED] = (session.current().id, source, error.note)
     else:
         st.session_state[_REFUSED] = None
 
 
 def refused_upload() -> None:
     """Says why the last upload could not be read, and lets the user say how to read it."""
-    owner, source, problem = st.session_state.get(_REFUSED) or (None, None, "")
-    if source is None or owner != session.current().id:
+    owner, source, problem = st.session_state.get(_REFUSED) or (None, None, None)
+    if source is None or problem is None or owner != session.current().id:
         st.session_state[_REFUSED] = None
         return
-    st.error(sentence(problem))
-    with st.expander("Read it another way", expanded="(--" in problem, type="compact"):
+    st.error(plain(problem))
+    with st.expander("Read it another way", expanded=bool(problem.remedies), type="compact"):
         data_reading.layout_controls(
             "refused",
             source.options,

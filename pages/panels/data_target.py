@@ -9,7 +9,7 @@ from engine.data.target import class_counts, has_classes, suggest_cut, unknown_l
 from engine.views.data import amount_figure, balance_sentence, class_figure
 from engine.wording import listing
 from pages.common import charts, session
-from pages.common.text import plain, sentence
+from pages.common.text import plain
 
 from .data_choices import ask, asked, bound
 
@@ -27,7 +27,7 @@ def show(analysis: Analysis) -> None:
         _scores(analysis, analysis.table)
     with outcome:
         if analysis.dataset is None:
-            st.error(sentence(analysis.problem))
+            st.error(plain(analysis.problem))
         else:
             with st.container(height="stretch", vertical_alignment="distribute"):
                 _balance(analysis, analysis.table, analysis.dataset)

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from engine.analysis.result import Result
 from engine.analysis.state import Analysis
+from engine.training.result import Result
 from engine.views.forest import forest_model, importance_figure, out_of_bag_figure
-from engine.views.tree_census import Census
+from engine.views.tree_counts import TreeCounts
 from pages.common import charts, tabs
 
 from . import tree_picture
@@ -56,4 +56,4 @@ def _one_tree(analysis: Analysis, result: Result) -> None:
             f"This tree has **{len(tree.leaves):,} leaves** and is rough on its own: only the average of all is used. "
             "Click a card for its rule and its rows."
         )
-    tree_picture.show(analysis, Census(result, tree, None), f"{result.key}-{position}")
+    tree_picture.show(analysis, TreeCounts(result, tree, None), f"{result.key}-{position}")

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from engine.analysis.probe import Probe
-from engine.analysis.result import Result
 from engine.analysis.state import Analysis
+from engine.inspection.inspector import Inspector
 from engine.models.hme import HMEClassifier, HMERegressor
+from engine.training.result import Result
 from engine.views import hme as figures
 from engine.views.hme_map import ownership_figure
-from engine.views.hme_reading import Reading
+from engine.views.hme_summary import HMESummary
 from engine.views.influence import partners
 from engine.wording import count
 from pages.common import charts, controls, session, tabs
@@ -19,16 +19,16 @@ NOTHING = "(nothing)"
 
 
 def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
-    reading = session.cached(("mixture", result.key), lambda: Reading.of(result))
+    summary = session.cached(("mixture", result.key), lambda: HMESummary.of(result))
     pictures = {"Gates": _gates, "Experts": _experts, "Who owns what": _ownership, "How the fit went": _likelihood}
-    if len(reading.experts) == 1:
-        _say_one_is_enough(analysis, result, reading)
+    if len(summary.experts) == 1:
+        _say_one_is_enough(analysis, result, summary)
         del pictures["Gates"], pictures["Who owns what"]
-    tabs.show(pictures, f"hme-picture-{len(pictures)}", result, reading)
+    tabs.show(pictures, f"hme-picture-{len(pictures)}", result, summary)
 
 
-def _say_one_is_enough(analysis: Analysis, result: Result, reading: Reading) -> None:
-    kind = "logistic" if reading.is_classification else "linear"
+def _say_one_is_enough(analysis: Analysis, result: Result, summary: HMESummary) -> None:
+    kind = "logistic" if summary.is_classification else "linear"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"No gate earned its place in these rows, so this is one expert: a {kind} model.", width="stretch")
         if result.run.params.get("prune", True) and st.button(
@@ -38,46 +38,50 @@ def _say_one_is_enough(analysis: Analysis, result: Result, reading: Reading) -> 
             st.rerun()
 
 
-def _gates(result: Result, reading: Reading) -> None:
+def _gates(result: Result, summary: HMESummary) -> None:
     st.markdown(
-        f"The gates share each row among {count(len(reading.experts), 'expert')}, and the model blends their answers."
+        f"The gates share each row among {count(len(summary.experts), 'expert')}, and the model blends their answers."
     )
-    charts.show(figures.gates_figure(reading), "The gating tree, with each branch's share of the rows")
+    charts.show(figures.gates_figure(summary), "The gating tree, with each branch's share of the rows")
     st.caption(
         "Each branch names what most draws a row towards it. Gates are soft: a row near a boundary goes partly each "
         "way. Shares and outcomes are those of the training rows."
     )
 
 
-def _experts(result: Result, reading: Reading) -> None:
+def _experts(result: Result, summary: HMESummary) -> None:
     coefficients.introduce(result.dataset)
-    if reading.names:
-        charts.show(figures.coefficients_figure(reading), "Each expert's coefficients")
-    fewer = f", for the {figures.MOST_EXPERTS} largest experts" * (len(reading.experts) > figures.MOST_EXPERTS)
+    if summary.names:
+        charts.show(figures.coefficients_figure(summary), "Each expert's coefficients")
+    fewer = f", for the {figures.MOST_EXPERTS} largest experts" * (len(summary.experts) > figures.MOST_EXPERTS)
     st.caption(f"The inputs that matter most{fewer}. Orange raises and blue lowers; a dash is no effect.")
     coefficients.offer_all(
-        result.dataset, reading.equations, "Outlying values may count for less than these slopes say."
+        result.dataset, summary.equations, "Outlying values may count for less than these slopes say."
     )
 
 
-def _ownership(result: Result, reading: Reading) -> None:
-    probe, used = Probe(result), reading.gate_columns().tolist()
-    ranked = [*used, *(column for column in range(len(probe.features)) if column not in used)]
-    columns = {probe.features[column].name: column for column in ranked if len(probe.grid(column))}
+def _ownership(result: Result, summary: HMESummary) -> None:
+    inspector, used = Inspector(result), summary.gate_columns().tolist()
+    ranked = [*used, *(column for column in range(len(inspector.features)) if column not in used)]
+    columns = {inspector.features[column].name: column for column in ranked if len(inspector.grid(column))}
     with st.container(horizontal=True):
         tip = "The columns that the gates use most come first."
         across = st.selectbox(
             "Across", list(columns), key=f"hme-across-{result.key}", width=controls.COLUMN_WIDTH, help=tip
         )
-        others = [probe.features[column].name for column in partners(probe, columns[across], list(columns.values()))]
+        others = [
+            inspector.features[column].name for column in partners(inspector, columns[across], list(columns.values()))
+        ]
         choices = [*others, NOTHING] if len(used) > 1 else [NOTHING, *others]
         up = st.selectbox("Up", choices, key=f"hme-up-{result.key}", width=controls.COLUMN_WIDTH, help=tip)
-    charts.show(ownership_figure(probe, reading, columns[across], columns.get(up)), "Which expert owns which region")
+    charts.show(
+        ownership_figure(inspector, summary, columns[across], columns.get(up)), "Which expert owns which region"
+    )
     dots = " Each dot is a real row, coloured by its own leading expert, which its other columns help to decide."
     st.caption(f"For a row whose other columns are at their median or commonest value.{dots * (up in columns)}")
 
 
-def _likelihood(result: Result, reading: Reading) -> None:
+def _likelihood(result: Result, summary: HMESummary) -> None:
     assert isinstance(result.model, HMEClassifier | HMERegressor)
     log = result.model.log_
     st.markdown(f"Higher is a better fit. Of {count(len(log.starts), 'start')}, the most promising was run to the end.")

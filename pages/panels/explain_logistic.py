@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from engine.analysis.result import Result
 from engine.analysis.state import Analysis
+from engine.training.result import Result
 from engine.views.linear import effects_figure, equation, linear_model
 from pages.common import charts, session
 

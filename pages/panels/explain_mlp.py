@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from engine.analysis.probe import Probe
-from engine.analysis.result import Result
 from engine.analysis.state import Analysis
+from engine.inspection.inspector import Inspector
 from engine.models.mlp import MLPClassifier, MLPRegressor
+from engine.training.result import Result
 from engine.views.effects import input_spreads
 from engine.views.mlp import MOST_UNITS, architecture_figure, loss_figure
 from engine.wording import count, listing
@@ -25,7 +25,7 @@ def _layers(result: Result, model: MLPClassifier | MLPRegressor) -> None:
         f"{count(network.sizes[0], 'input').capitalize()} pass through {count(len(widths), 'hidden layer')} of "
         f"{listing(widths, most=8)} units, with {count(sum(layer.size for layer in network.layers), 'weight')} in all."
     )
-    spreads = session.cached(("spreads", result.key), lambda: input_spreads(model.design_, Probe(result)))
+    spreads = session.cached(("spreads", result.key), lambda: input_spreads(model.design_, Inspector(result)))
     output = dataset.positive_name if dataset.task == "classification" else dataset.question.target
     figure = architecture_figure(network, model.design_.names(model.schema_), spreads, output)
     charts.show(figure, "The network's layers and their strongest links")

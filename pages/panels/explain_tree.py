@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from engine.analysis.result import Result
 from engine.analysis.state import Analysis
+from engine.training.result import Result
 from engine.views.tree import pruning_figure, tree_model
-from engine.views.tree_census import Census
+from engine.views.tree_counts import TreeCounts
 from engine.wording import count, exact
 from pages.common import charts, tabs
 from pages.common.text import plain
@@ -16,37 +16,37 @@ MOST_RULES = 50
 
 
 def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
-    census = Census(result, tree_model(result).tree_, threshold)
-    tabs.show({"Tree": _picture, "Rules": _rules, "Size": _size}, "tree-tab", analysis, census)
+    counts = TreeCounts(result, tree_model(result).tree_, threshold)
+    tabs.show({"Tree": _picture, "Rules": _rules, "Size": _size}, "tree-tab", analysis, counts)
 
 
-def _picture(analysis: Analysis, census: Census) -> None:
-    st.markdown(_introduction(census))
-    tree_picture.show(analysis, census, census.result.key)
+def _picture(analysis: Analysis, counts: TreeCounts) -> None:
+    st.markdown(_introduction(counts))
+    tree_picture.show(analysis, counts, counts.result.key)
 
 
-def _introduction(census: Census) -> str:
-    leaves, flagged = census.below[:, 0]
+def _introduction(counts: TreeCounts) -> str:
+    leaves, flagged = counts.below[:, 0]
     if leaves == 1:
         return "This tree is a single leaf: no split was worth keeping. The **Size** tab shows any larger ones."
     words = f"Follow a row from left to right to one of **{leaves:,} leaves**."
-    if census.threshold is not None:
-        words += f" The threshold {exact(census.threshold)} flags **{flagged or 'none'} of them**."
+    if counts.threshold is not None:
+        words += f" The threshold {exact(counts.threshold)} flags **{flagged or 'none'} of them**."
     return f"{words} Click a card for its rule and its rows."
 
 
-def _rules(analysis: Analysis, census: Census) -> None:
-    table, dataset = census.leaf_table(MOST_RULES), census.result.dataset
-    figure = f"A rate is the share with {dataset.positive_name}. " if census.is_classification else ""
+def _rules(analysis: Analysis, counts: TreeCounts) -> None:
+    table, dataset = counts.leaf_table(MOST_RULES), counts.result.dataset
+    figure = f"A rate is the share with {dataset.positive_name}. " if counts.is_classification else ""
     st.markdown(plain(f"One rule for each leaf, highest score first. {figure}Test rows show which rules hold up."))
     table["Rule"] = [" **and** ".join(map(plain, rule)) or "All rows" for rule in table["Rule"]]
     st.table(table, border="horizontal", hide_index=True)
-    if len(table) < len(census.tree.leaves):
-        st.caption(f"These are the first {len(table):,} of {len(census.tree.leaves):,}. The Share page exports all.")
+    if len(table) < len(counts.tree.leaves):
+        st.caption(f"These are the first {len(table):,} of {len(counts.tree.leaves):,}. The Share page exports all.")
 
 
-def _size(analysis: Analysis, census: Census) -> None:
-    result, model = census.result, tree_model(census.result)
+def _size(analysis: Analysis, counts: TreeCounts) -> None:
+    result, model = counts.result, tree_model(counts.result)
     curve, in_use = model.curve_, model.get_n_leaves()
     if len(curve.leaves) == 1:
         st.info("No split could be made, so there is no other size to pick.")
@@ -70,5 +70,5 @@ def _size(analysis: Analysis, census: Census) -> None:
         figure = pruning_figure(curve, in_use, picked, result.colour)
         charts.show_picker(figure, "Performance by number of leaves", slider, lambda point: int(point["x"]))
     # Another size would get a threshold of its own, so only the size in use is coloured by this one.
-    pruned = Census(result, model.grown_.pruned(alpha), census.threshold if leaves == in_use else None)
+    pruned = TreeCounts(result, model.grown_.pruned(alpha), counts.threshold if leaves == in_use else None)
     tree_picture.show(analysis, pruned, f"{result.key}-{leaves}")

@@ -5,30 +5,30 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from engine.analysis.probe import Probe
-from engine.analysis.result import Result
 from engine.analysis.state import Analysis
+from engine.inspection.inspector import Inspector
 from engine.progress import Monitor
+from engine.training.result import Result
 from engine.views import influence as figures
 from pages.common import charts, controls, session
 
 
 def importance(analysis: Analysis, result: Result, threshold: float | None) -> None:
-    probe = Probe(result)
+    inspector = Inspector(result)
     with _progress() as monitor:
-        found = probe.importance(monitor)
+        found = inspector.importance(monitor)
     st.markdown("How much worse the model does on test rows when one column is shuffled (permutation importance).")
-    charts.show(figures.importance_figure(probe, found), "Permutation importance of each column")
+    charts.show(figures.importance_figure(inspector, found), "Permutation importance of each column")
     st.caption(
         "Columns that carry the same information cover for each other, so each can look less important than it is."
     )
 
 
 def dependence(analysis: Analysis, result: Result, threshold: float | None) -> None:
-    probe = Probe(result)
-    column = _pick("Column", probe, _ranked(probe))
-    scores = session.cached(("dependence", result.key, column), lambda: probe.dependence(column))
-    charts.show(figures.dependence_figure(probe, column, scores, threshold), "Score against one column")
+    inspector = Inspector(result)
+    column = _pick("Column", inspector, _ranked(inspector))
+    scores = session.cached(("dependence", result.key, column), lambda: inspector.dependence(column))
+    charts.show(figures.dependence_figure(inspector, column, scores, threshold), "Score against one column")
     st.caption(
         "What the model would say if every row had each value in turn (partial dependence). "
         "It shows how the model behaves, not what causes the outcome."
@@ -36,25 +36,25 @@ def dependence(analysis: Analysis, result: Result, threshold: float | None) -> N
 
 
 def score_map(analysis: Analysis, result: Result, threshold: float | None) -> None:
-    probe = Probe(result)
-    columns = _ranked(probe)
+    inspector = Inspector(result)
+    columns = _ranked(inspector)
     if len(columns) < 2:
         st.info("This picture needs two columns, and the model has one.")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        across = _pick("Across", probe, columns)
-        up = _pick("Up", probe, figures.partners(probe, across, columns))
-        grids = {across: probe.grid(across), up: probe.grid(up)}
+        across = _pick("Across", inspector, columns)
+        up = _pick("Up", inspector, figures.partners(inspector, across, columns))
+        grids = {across: inspector.grid(across), up: inspector.grid(up)}
         rest = [column for column in columns if column not in grids]
-        third = _pick("One panel for each level of", probe, rest) if rest and threshold is None else None
+        third = _pick("One panel for each level of", inspector, rest) if rest and threshold is None else None
         like_positives = threshold is not None and st.toggle("Other columns as in a typical positive row")
     if threshold is None:
-        scores = probe.surface(grids if third is None else {**grids, third: probe.bands(third)})
-        charts.show(figures.conditioned_figure(probe, across, up, third, scores), "Fitted surfaces")
+        scores = inspector.surface(grids if third is None else {**grids, third: inspector.bands(third)})
+        charts.show(figures.conditioned_figure(inspector, across, up, third, scores), "Fitted surfaces")
         st.caption("The prediction over two columns. Any further columns are held at their median or commonest value.")
         return
-    scores = probe.surface(grids, like_positives)
-    charts.show(figures.score_map_figure(probe, across, up, scores, threshold), "Score over two columns")
+    scores = inspector.surface(grids, like_positives)
+    charts.show(figures.score_map_figure(inspector, across, up, scores, threshold), "Score over two columns")
     side = "All of it is above" if (scores > threshold).all() else "None of it reaches"
     has_boundary = scores.min() <= threshold < scores.max()
     st.caption(
@@ -64,14 +64,14 @@ def score_map(analysis: Analysis, result: Result, threshold: float | None) -> No
     )
 
 
-def _ranked(probe: Probe) -> list[int]:
+def _ranked(inspector: Inspector) -> list[int]:
     with _progress() as monitor:
-        return probe.by_importance(monitor)
+        return inspector.by_importance(monitor)
 
 
-def _pick(label: str, probe: Probe, columns: list[int]) -> int:
-    by_name = {probe.features[column].name: column for column in columns}
-    key = f"influence-{label}-{probe.result.key}"
+def _pick(label: str, inspector: Inspector, columns: list[int]) -> int:
+    by_name = {inspector.features[column].name: column for column in columns}
+    key = f"influence-{label}-{inspector.result.key}"
     return by_name[
         st.selectbox(label, list(by_name), key=key, width=controls.COLUMN_WIDTH, help="The most important come first.")
     ]

@@ -5,13 +5,13 @@ from dataclasses import replace
 import streamlit as st
 
 from engine.analysis.lineup import LONGEST_NAME
-from engine.analysis.result import Result
 from engine.analysis.state import Analysis
 from engine.errors import InputError
 from engine.training.description import changed_settings
+from engine.training.result import Result
 from engine.training.variant import Variant
 from pages.common import forms
-from pages.common.text import sentence
+from pages.common.text import plain
 
 from . import model_imbalance, model_list, model_tuning
 
@@ -77,7 +77,7 @@ def _carry_out(analysis: Analysis, variant: Variant, draft: Variant, *, is_new: 
             model_list.select(analysis, " ".join(draft.name.split()))
             analysis.fit([draft])
     except InputError as error:
-        st.error(sentence(error))
+        st.error(plain(error))
     else:
         _start_afresh()
 

@@ -5,19 +5,19 @@ from typing import Any
 
 import streamlit as st
 
-from engine.analysis.result import Result
 from engine.analysis.state import Analysis
 from engine.analysis.tables import point_figures
 from engine.evaluation.comparison import MEASURES, TASK_MEASURES
 from engine.models.registry import MAIN_MODELS, MODEL_KEYS, model_spec
+from engine.palette import model_colour
 from engine.training.description import describe
+from engine.training.result import Result
 from engine.training.sampling import METHODS, Sampling
 from engine.training.variant import Variant
 from engine.views.fitting import live_curves_figure
-from engine.views.theme import model_colour
 from engine.wording import number
 from pages.common import charts, progress
-from pages.common.text import model_label, plain, sentence
+from pages.common.text import model_label, plain
 
 EDITOR_TAB = "editor-tab"
 
@@ -136,7 +136,7 @@ def _card(analysis: Analysis, variant: Variant, result: Result | None, position:
         if activity.curves:
             charts.show(live_curves_figure(activity.curves), "Loss by epoch, so far", key=f"live-{position}")
     elif activity.problem:
-        st.error(sentence(activity.problem))
+        st.error(plain(activity.problem))
     elif activity.state == "cancelled":
         st.caption("Cancelled.")
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from engine.analysis.result import Result
 from engine.analysis.state import Analysis
 from engine.models.parameters import Parameter
+from engine.training.result import Result
 from engine.training.tuning import TUNING_MEASURES, searched_parameters
 from engine.training.variant import Search, Variant
 from engine.views.fitting import tuning_figure

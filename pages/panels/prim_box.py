@@ -6,15 +6,15 @@ import streamlit as st
 
 from engine.models.rules import Condition
 from engine.views import prim as figures
-from engine.views.prim_census import BoxCensus
+from engine.views.prim_counts import BoxCounts
 from engine.views.prim_map import map_figure, telling_columns
 from pages.common import charts
 
 
-def pick(census: BoxCensus, boxes: int) -> int:
+def pick(counts: BoxCounts, boxes: int) -> int:
     """The choice is kept across tabs and refits, as far as the box still exists."""
     last = min(st.session_state.get("prim-box", 0), boxes - 1)
-    key = f"prim-box-{census.result.key}-{boxes}"
+    key = f"prim-box-{counts.result.key}-{boxes}"
 
     def keep() -> None:
         st.session_state["prim-box"] = st.session_state[key]
@@ -23,7 +23,7 @@ def pick(census: BoxCensus, boxes: int) -> int:
     st.pills(
         "Box",
         range(boxes),
-        format_func=lambda place: census.names[place] if place < len(census.model.boxes_) else "Tried, not kept",
+        format_func=lambda place: counts.names[place] if place < len(counts.model.boxes_) else "Tried, not kept",
         required=True,
         key=key,
         on_change=keep,
@@ -32,30 +32,30 @@ def pick(census: BoxCensus, boxes: int) -> int:
     return last
 
 
-def draw(census: BoxCensus, place: int, box: Sequence[Condition], others: dict[str, tuple[Condition, ...]]) -> None:
+def draw(counts: BoxCounts, place: int, box: Sequence[Condition], others: dict[str, tuple[Condition, ...]]) -> None:
     limits, scatter = st.columns([2, 3], gap="large")
     with limits:
         st.markdown("**Its limits**")
-        charts.show(figures.limits_figure(census, box), "The share of each column's range that the box admits")
+        charts.show(figures.limits_figure(counts, box), "The share of each column's range that the box admits")
         st.caption(
             "Each bar runs from the column's lowest value to its highest, and shows the rows that a limit admits."
         )
     # The fitted box orders the columns, so that they stay put while steps are tried.
-    model = census.model
+    model = counts.model
     usual = model.boxes_[place] if place < len(model.boxes_) else model.trajectories_[place].peels
-    names = {model.schema_.names[column]: column for column in telling_columns(census, usual)}
+    names = {model.schema_.names[column]: column for column in telling_columns(counts, usual)}
     if len(names) < 2:
         return
     with scatter:
-        key = f"{census.result.key}-{place}"
+        key = f"{counts.result.key}-{place}"
         with st.container(horizontal=True, vertical_alignment="bottom"):
             across = st.selectbox("Across", list(names), key=f"prim-across-{key}")
             up = st.selectbox("Up", [name for name in names if name != across], key=f"prim-up-{key}")
             show_all = others and st.toggle("Other boxes", key="prim-others")
-        figure = map_figure(census, (names[across], names[up]), place, box, others if show_all else {})
+        figure = map_figure(counts, (names[across], names[up]), place, box, others if show_all else {})
         charts.show(figure, "The box over a scatter of two columns")
-        drawn = "Training rows" if len(census.dots[1]) == len(census.result.fitted_rows) else "A draw of training rows"
-        if census.is_classification and drawn != "Training rows":
+        drawn = "Training rows" if len(counts.dots[1]) == len(counts.result.fitted_rows) else "A draw of training rows"
+        if counts.is_classification and drawn != "Training rows":
             drawn += " that favours the rare class"
         st.caption(
             f"{drawn}; solid dots are the box's own. A faint dot inside the outline fails a limit on another "

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from engine.analysis.result import Result
 from engine.analysis.state import Analysis
+from engine.training.result import Result
 from engine.types import Ints
 
 MOST_CELLS = 50_000

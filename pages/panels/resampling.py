@@ -11,7 +11,7 @@ from engine.training.variant import Variant
 from engine.types import Part
 from engine.views.fitting import study_figure
 from pages.common import charts, progress
-from pages.common.text import plain, sentence
+from pages.common.text import plain
 
 
 def show(analysis: Analysis, _: Part) -> None:
@@ -33,7 +33,7 @@ def show(analysis: Analysis, _: Part) -> None:
         progress.poll(lambda: activity.is_running, draw, expected=True)
         return
     if activity is not None and activity.problem:
-        st.error(sentence(activity.problem))
+        st.error(plain(activity.problem))
     if analysis.study is not None:
         _answer(analysis, analysis.study, variants)
     else:

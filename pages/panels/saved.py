@@ -8,7 +8,7 @@ from engine.analysis.saving import from_archive
 from engine.errors import InputError
 from engine.storage.format import SUFFIX, Manifest
 from pages.common import session
-from pages.common.text import plain, sentence
+from pages.common.text import plain
 
 PAGE_SIZE = 8
 
@@ -57,7 +57,7 @@ def _open_from_file() -> None:
             with st.spinner("Opening"):
                 session.switch_to(from_archive(upload, upload.name))
         except InputError as error:
-            st.error(sentence(error))
+            st.error(plain(error))
         else:
             _go_on()
 

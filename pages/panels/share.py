@@ -7,8 +7,6 @@ import pandas as pd
 import streamlit as st
 
 from engine.analysis import tables
-from engine.analysis.result import Result
-from engine.analysis.rule_export import has_rules, rules_sql, rules_text
 from engine.analysis.saving import to_archive
 from engine.analysis.scoring import score_file
 from engine.analysis.settings import Settings
@@ -16,12 +14,14 @@ from engine.analysis.state import Analysis
 from engine.analysis.thresholds import chosen_result, threshold_of
 from engine.data.source import Source
 from engine.errors import InputError
+from engine.inspection.rule_export import has_rules, rules_sql, rules_text
 from engine.storage.format import SUFFIX
 from engine.storage.spreadsheet import to_csv, to_xlsx
+from engine.training.result import Result
 from engine.views.report import build_report
 from engine.wording import exact
 from pages.common import controls
-from pages.common.text import plain, sentence
+from pages.common.text import plain
 
 PREVIEW_ROWS = 200
 
@@ -89,7 +89,7 @@ def use_model(analysis: Analysis) -> None:
         try:
             _scored(analysis, result, (upload.file_id, result.key, threshold), Source(upload.name, upload.getvalue()))
         except InputError as error:
-            st.error(sentence(error))
+            st.error(plain(error))
     if has_rules(result):
         st.markdown("This model is a list of rules, so it can also run without Skewlens.")
         with st.container(horizontal=True):
@@ -108,7 +108,7 @@ def _scored(analysis: Analysis, result: Result, key: object, source: Source) -> 
     total = f"{len(scored.rows):,} {analysis.unit}"
     st.success(plain(f"Scored {total}." if scored.flagged is None else f"Flags {scored.flagged:,} of {total}."))
     for note in scored.notes:
-        st.caption(sentence(note))
+        st.caption(plain(note))
     added = list(scored.rows.columns[-1 if scored.flagged is None else -2 :])
     st.dataframe(
         scored.rows.nlargest(PREVIEW_ROWS, added[0]),

@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine.analysis.state import Analysis
 from engine.views import tree_cards
-from engine.views.tree_census import Census
+from engine.views.tree_counts import TreeCounts
 from engine.wording import exact, number
 from pages.common.text import plain
 
@@ -15,37 +15,37 @@ _component = st.components.v2.component(
 )
 
 
-def show(analysis: Analysis, census: Census, key: str) -> None:
+def show(analysis: Analysis, counts: TreeCounts, key: str) -> None:
     """`key` names this very tree, since a node's number means nothing in another."""
     roots = st.session_state.setdefault("tree-roots", {})
     if root := roots.get(key, 0):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Back to the whole tree", icon=":material/arrow_back:", on_click=roots.pop, args=(key,))
-            st.caption(plain(f"Only rows where {' and '.join(census.rule(root, 4))}."))
+            st.caption(plain(f"Only rows where {' and '.join(counts.rule(root, 4))}."))
     with st.spinner("Counting the rows in each branch"):
-        cards = tree_cards.tree_cards(census, root)
+        cards = tree_cards.tree_cards(counts, root)
     picked = _component(key=f"tree-{key}", data=cards, on_picked_change=lambda: None).picked
-    if picked and picked["node"] in range(len(census.tree.nodes)):
-        _show_node(analysis, census, picked["node"], key)
+    if picked and picked["node"] in range(len(counts.tree.nodes)):
+        _show_node(analysis, counts, picked["node"], key)
 
 
-def _show_node(analysis: Analysis, census: Census, node: int, key: str) -> None:
-    is_leaf = census.tree.child[node] == 0
+def _show_node(analysis: Analysis, counts: TreeCounts, node: int, key: str) -> None:
+    is_leaf = counts.tree.child[node] == 0
 
     @st.dialog("This leaf" if is_leaf else "This branch", width="large")
     def dialog() -> None:
         left, right = st.columns(2)
-        left.markdown("**Rule**\n\n" + "\n".join(f"- {plain(line)}" for line in census.rule(node) or ["All rows"]))
-        facts = [census.summary(census.training, node, "training"), census.summary(census.test, node, "test")]
-        if is_leaf and census.threshold is not None:
-            verdict = "is above" if census.flagged[node] else "is not above"
-            outcome = "flagged" if census.flagged[node] else "not flagged"
-            score, threshold = number(census.scores[node]), exact(census.threshold)
+        left.markdown("**Rule**\n\n" + "\n".join(f"- {plain(line)}" for line in counts.rule(node) or ["All rows"]))
+        facts = [counts.summary(counts.training, node, "training"), counts.summary(counts.test, node, "test")]
+        if is_leaf and counts.threshold is not None:
+            verdict = "is above" if counts.flagged[node] else "is not above"
+            outcome = "flagged" if counts.flagged[node] else "not flagged"
+            score, threshold = number(counts.scores[node]), exact(counts.threshold)
             facts.append(f"Its score, {score}, {verdict} the threshold {threshold}, so these rows are {outcome}.")
         right.markdown("**Outcome**\n\n" + "\n".join(f"- {plain(fact)}" for fact in facts))
         if node and not is_leaf and st.button("Draw only this branch", icon=":material/account_tree:"):
             st.session_state["tree-roots"][key] = node
             st.rerun()
-        region_rows.show(analysis, census.result, lambda rows: census.rows_at(node, rows))
+        region_rows.show(analysis, counts.result, lambda rows: counts.rows_at(node, rows))
 
     dialog()

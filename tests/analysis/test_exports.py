@@ -11,12 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import confusion_matrix
 
-from engine.analysis.rule_export import rules_sql, rules_text
 from engine.analysis.scoring import score_file
 from engine.analysis.tables import threshold_table
 from engine.analysis.thresholds import threshold_of
 from engine.data.source import ReadOptions
 from engine.errors import InputError
+from engine.inspection.rule_export import rules_sql, rules_text
 from engine.storage.spreadsheet import to_csv, to_xlsx
 from engine.training.sampling import Sampling
 from engine.training.variant import Variant

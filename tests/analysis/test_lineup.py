@@ -55,7 +55,7 @@ def test_changing_the_data_hides_results_and_changing_it_back_returns_them():
     for change in ({"seed": 1}, {"exclude": ("age",)}, {"positive": ("ok",)}, {"target": "no such column"}):
         analysis.ask(replace(question, **change))
         assert analysis.results() == []
-    assert "no such column" in analysis.problem
+    assert "no such column" in analysis.problem.text
     analysis.ask(question)
     assert analysis.results()[0].run is run
 

@@ -20,7 +20,7 @@ from benchmarks.steps import (
 from benchmarks.tab import settle
 from engine.analysis.saving import restore
 from engine.errors import InputError
-from engine.storage.store import Shelf
+from engine.storage.store import AnalysisFolder
 from tests.browser.exploring import shown_counts, shown_threshold
 from tests.browser.steps import fit_upload, look
 from tests.tables import claims
@@ -37,7 +37,7 @@ def wait_until_saved(page, server, is_complete):
     analysis_id = page.url.partition("analysis=")[2]
     for _ in range(1800):
         with suppress(InputError):
-            if is_complete(restore(Shelf(server.home, analysis_id).read(), "The analysis")):
+            if is_complete(restore(AnalysisFolder(server.home, analysis_id).read(), "The analysis")):
                 return
         page.wait_for_timeout(100)
     raise AssertionError("The change was never saved.")

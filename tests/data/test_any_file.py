@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.data.building import build_dataset, suggest_question
-from engine.data.reading import splitting
+from engine.data.reading import arrow_csv
 from engine.data.reading.cells import decoded
 from engine.data.table import summary
 from engine.errors import InputError
@@ -162,17 +162,17 @@ def test_large_files_read_as_small_ones_do(seed, odd, last, line_end):
 
     general = outcome()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(splitting, "_LARGE", 0)
+        patch.setattr(arrow_csv, "_LARGE", 0)
         # Strays may lie outside the sample, but codes are only ever recognised from one.
         has_codes = any(cell.isdigit() and len(cell) > 2 for *_, cell in odd)
-        patch.setattr(splitting, "_SAMPLE_RUNS", 50 if has_codes else 2)
-        patch.setattr(splitting, "_RUN_BYTES", 100)
+        patch.setattr(arrow_csv, "_SAMPLE_RUNS", 50 if has_codes else 2)
+        patch.setattr(arrow_csv, "_RUN_BYTES", 100)
         assert outcome() == general
 
 
 def test_a_large_file_converts_its_plain_cells_while_splitting_and_nothing_else(monkeypatch):
-    monkeypatch.setattr(splitting, "_LARGE", 0)
+    monkeypatch.setattr(arrow_csv, "_LARGE", 0)
     data = b"1.5,NA,NA,007,,2024-01-31\nNA,2,DE,012,x,NA\n" * 20
-    columns, decimal = splitting.split_regular(data, 0, len(data), ",", 6, as_text=False)
+    columns, decimal = arrow_csv.split_regular(data, 0, len(data), ",", 6, as_text=False)
     first_rows = [[1.5, None], [None, 2], ["NA", "DE"], ["007", "012"], [None, "x"], [datetime(2024, 1, 31), None]]
     assert ([decoded(column)[:2].to_pylist() for column in columns], decimal) == (first_rows, ".")

@@ -105,7 +105,7 @@ def test_a_numeric_target_in_other_units_is_left_out(choices):
 def test_a_measurement_that_never_errs_is_kept_with_a_note():
     dataset = ask(CLAIMS.assign(risk=IS_FRAUD * 20 + random().normal(size=1000)))
     assert not dataset.excluded
-    assert "'risk' alone" in dataset.notes[0]
+    assert "'risk' alone" in dataset.notes[0].text
 
 
 def test_test_labels_play_no_part_in_choosing_columns():
@@ -179,7 +179,7 @@ def test_a_repeating_person_becomes_the_group_unless_the_user_declines(name, spe
     assert memorising_auc(dataset) < 0.65
     declined = ask(frame, split="stratified")
     assert memorising_auc(declined) > 0.9
-    assert name in declined.notes[0]
+    assert name in declined.notes[0].text
 
 
 def test_copies_link_the_groups_that_they_are_in():
@@ -209,23 +209,26 @@ def test_people_on_both_sides_of_a_chosen_split_are_noted(split, column, is_note
     frame = CLAIMS.assign(patient=patient, day=random().integers(0, 99, 1000), ward=np.arange(1000) % 37)
     dataset = ask(frame.assign(town=patient % 40), split=split, split_column=column)
     known = np.isin(patient[dataset.test], patient[dataset.train])
-    assert any(f"{known.sum()} of the {len(known)} test rows share a 'patient'" in n for n in dataset.notes) == is_noted
+    assert (
+        any(f"{known.sum()} of the {len(known)} test rows share a 'patient'" in n.text for n in dataset.notes)
+        == is_noted
+    )
 
 
 @pytest.mark.parametrize("days", [3, 40, 300, 3000])
 def test_a_random_split_is_questioned_only_where_outcomes_come_by_the_day(days):
     day = random().integers(0, days, 1000)
     frame = CLAIMS.assign(date=pd.Timestamp("2020-01-01") + pd.to_timedelta(day, "D"))
-    assert not any("streaks" in note for note in ask(frame).notes)
+    assert not any("streaks" in note.text for note in ask(frame).notes)
     if days <= 300:
         stormy = frame.assign(outcome=random(2).random(1000) < np.where(day % 8 == 0, 0.7, 0.02))
-        assert any("streaks by 'date'" in note for note in ask(stormy).notes)
+        assert any("streaks by 'date'" in note.text for note in ask(stormy).notes)
 
 
 def test_a_test_on_a_few_rare_rows_or_groups_is_called_rough():
     assert ask(CLAIMS).notes == ()
-    assert "only 2 rows with outcome = fraud" in ask(claims(1000, 8)).notes[0]
-    assert "only 1 group" in ask(CLAIMS, split="group", split_column="region").notes[0]
+    assert "only 2 rows with outcome = fraud" in ask(claims(1000, 8)).notes[0].text
+    assert "only 1 group" in ask(CLAIMS, split="group", split_column="region").notes[0].text
 
 
 def test_sales_of_one_product_at_different_times_are_no_copies():

@@ -61,7 +61,7 @@ def test_a_clean_file_needs_no_notes_and_is_summarised():
 
 @pytest.mark.parametrize("kind", ["export details", "units below", "bare totals", "header on every page"])
 def test_skipped_rows_are_reported(kind):
-    assert "Skipped" in read(SAME_TABLE[kind]).notes[0]
+    assert "Skipped" in read(SAME_TABLE[kind]).notes[0].text
 
 
 @pytest.mark.parametrize("names", [CLAIMS.columns, ["amount", "age"], ["region", "outcome"]])

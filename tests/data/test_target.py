@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -43,7 +44,7 @@ def test_unlabelled_rows_are_left_out_and_counted(mark):
     dataset = ask(CLAIMS.assign(outcome=[mark] * 5 + list(CLAIMS.outcome[5:])))
     assert list(dataset.rows) == list(range(5, 300))
     assert np.array_equal(dataset.y, IS_FRAUD[5:])
-    assert "5 rows" in dataset.notes[0]
+    assert "5 rows" in dataset.notes[0].text
     assert list(dataset.X.age) == list(CLAIMS.age[5:])
 
 
@@ -96,13 +97,14 @@ def test_scores_are_no_predictors_and_need_none():
     ],
 )
 def test_a_question_that_cannot_be_asked_says_why(frame, choices, cause):
-    with pytest.raises(InputError, match=cause):
+    with pytest.raises(InputError) as refusal:
         ask(frame, **choices)
+    assert re.search(cause, refusal.value.note.with_flags())
 
 
 def test_scores_that_run_the_wrong_way_are_noted():
     frame = CLAIMS.assign(safety=CLAIMS.amount - 600 * IS_FRAUD, risk=CLAIMS.amount + 600 * IS_FRAUD)
-    assert ask(frame, scores=("safety", "risk", "age")).notes[0].startswith("In 'safety', lower scores")
+    assert ask(frame, scores=("safety", "risk", "age")).notes[0].text.startswith("In 'safety', lower scores")
 
 
 def test_five_positives_leave_some_on_every_side():

@@ -52,7 +52,7 @@ def test_labels_that_resemble_numbers_or_dates_stay_as_typed(written):
 def test_stray_cells_are_named_and_the_column_stays_numeric(strays):
     table = read_column(MANY + strays)
     assert cells(table.frame.value) == [*map(float, MANY), *[None] * len(strays)]
-    assert all(stray in table.notes[0] for stray in strays)
+    assert all(stray in table.notes[0].text for stray in strays)
 
 
 def test_a_cell_far_down_a_long_file_is_not_missed():
@@ -65,7 +65,7 @@ def test_an_ambiguous_number_is_pointed_out_and_can_be_settled(separator, guess)
     written = ["1,234", "5,678"]
     table = read_column(written, separator)
     assert table.frame.value[0] == guess
-    assert "1,234" in table.doubts["decimal"]
+    assert "1,234" in table.doubts["decimal"].text
     for decimal, number in ((".", 1234), (",", 1.234)):
         settled = read_column(written, separator, decimal=decimal)
         assert (settled.frame.value[0], settled.doubts) == (number, {})
@@ -103,12 +103,12 @@ def test_zones_become_utc_and_spreadsheet_days_become_dates():
 def test_an_impossible_date_is_a_stray():
     table = read_column([f"2024-02-{day:02}" for day in range(1, 31)])
     assert table.columns[0].missing == 1
-    assert "2024-02-30" in table.notes[0]
+    assert "2024-02-30" in table.notes[0].text
 
 
 def test_an_ambiguous_date_is_pointed_out_and_can_be_settled():
     written = ["01/02/2024", "03/04/2024"]
-    assert "01/02/2024" in read_column(written).doubts["date_order"]
+    assert "01/02/2024" in read_column(written).doubts["date_order"].text
     for order, date in (("dmy", "2024-02-01"), ("mdy", "2024-01-02")):
         settled = read_column(written, date_order=order)
         assert (settled.frame.value[0], settled.doubts) == (pd.Timestamp(date), {})

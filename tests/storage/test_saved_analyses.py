@@ -26,7 +26,7 @@ from engine.evaluation.business import Costs
 from engine.evaluation.decisions import Decisions, Pin
 from engine.storage import codec
 from engine.storage.format import Snapshot
-from engine.storage.store import Shelf, new_id
+from engine.storage.store import AnalysisFolder, new_id
 from engine.training.sampling import Sampling
 from engine.training.variant import Search
 from tests.tables import claims, finish, fitted, loaded, quick
@@ -98,7 +98,7 @@ def test_an_analysis_that_nobody_holds_leaves_memory(tmp_path):
 def test_a_fit_that_a_stop_interrupted_starts_again(tmp_path):
     saved, analysis_id = snapshot(loaded(claims(300), "logistic", "tree")), new_id()
     interrupted = replace(saved.pieces["choices"], fitting=("logistic",))
-    Shelf(tmp_path, analysis_id).write(replace(saved, pieces={**saved.pieces, "choices": interrupted}))
+    AnalysisFolder(tmp_path, analysis_id).write(replace(saved, pieces={**saved.pieces, "choices": interrupted}))
     reopened = Library(tmp_path).open(analysis_id)
     reopened.lineup.wait()
     assert [result.name for result in reopened.results()] == ["logistic"]
@@ -125,7 +125,7 @@ def test_damage_anywhere_gives_a_sentence_or_changes_nothing(analysis, archive, 
 
 
 def test_a_newer_file_asks_for_an_upgrade(archive):
-    newer = rewritten(archive, "manifest.json", lambda data: json.dumps(json.loads(data) | {"version": 2}))
+    newer = rewritten(archive, "manifest.json", lambda data: json.dumps(json.loads(data) | {"version": 3}))
     with pytest.raises(InputError, match="newer Skewlens"):
         from_archive(io.BytesIO(newer), "claims.skewlens")
 
@@ -176,20 +176,20 @@ KILLED_SAVE = """
 import itertools, os, signal, sys
 from pathlib import Path
 from engine.storage.format import Snapshot
-from engine.storage.store import Shelf
+from engine.storage.store import AnalysisFolder
 
 for step in range(5):
     if os.fork() == 0:
         calls = itertools.count()
         os.fsync = lambda _: next(calls) == step and os.kill(os.getpid(), signal.SIGKILL)
-        Shelf(Path(sys.argv[1]), f"{step:032}").write(Snapshot("new", "", {"a": "new", "b": "new"}))
+        AnalysisFolder(Path(sys.argv[1]), f"{step:032}").write(Snapshot("new", "", {"a": "new", "b": "new"}))
         os._exit(0)
     print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
 """
 
 
 def test_a_kill_at_any_step_of_a_save_leaves_the_old_or_the_new_whole(tmp_path):
-    shelves = [Shelf(tmp_path, f"{step:032}") for step in range(5)]
+    shelves = [AnalysisFolder(tmp_path, f"{step:032}") for step in range(5)]
     for shelf in shelves:
         shelf.write(Snapshot("old", "", {"a": "old", "b": "old"}))
     ended = subprocess.run([sys.executable, "-c", KILLED_SAVE, tmp_path], cwd=ROOT, capture_output=True, check=True)

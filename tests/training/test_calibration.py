@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from engine.training.calibration import fit_correction, match_levels
+from engine.training.calibration import fit_calibrator, match_levels
 
 
 @pytest.mark.parametrize("isotonic", [False, True])
@@ -14,7 +14,7 @@ def test_recovers_the_true_probabilities(isotonic, is_probability):
     log_odds = rng.normal(-3, 1.2, 40_000)
     actual = (rng.random(len(log_odds)) < expit(log_odds)).astype(float)
     scores = expit(0.7 * log_odds + 2) if is_probability else 600 + 40 * log_odds
-    corrected = fit_correction(actual, scores, is_probability=is_probability, isotonic=isotonic)(scores)
+    corrected = fit_calibrator(actual, scores, is_probability=is_probability, isotonic=isotonic)(scores)
     assert np.abs(corrected - expit(log_odds)).mean() < 0.006
 
 
@@ -23,7 +23,7 @@ def test_never_changes_the_order_of_rows(seed, isotonic, signal):
     rng = np.random.default_rng(seed)
     actual = (np.arange(80) < 9).astype(float)
     scores = expit(rng.normal(size=80) + signal * actual).round(2)
-    correction = fit_correction(actual, scores, is_probability=True, isotonic=isotonic)
+    correction = fit_calibrator(actual, scores, is_probability=True, isotonic=isotonic)
     assert (np.diff(correction(np.linspace(0, 1, 101))) > 0).all()
 
 

@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from engine.analysis.probe import Probe
+from engine.inspection.inspector import Inspector
 from engine.models.mlp.network import History, Network
 from engine.training.variant import Variant
 from engine.views import hme, mlp
 from engine.views.hme_map import owners, ownership_figure
-from engine.views.hme_reading import Reading
+from engine.views.hme_summary import HMESummary
 from tests.tables import fitted
 
 DOSE = "<b>dose</b>"
@@ -29,37 +29,37 @@ def result():
 
 
 def test_gates_and_experts_are_read_in_the_users_units(result):
-    reading = Reading.of(result)
-    older = int(reading.reasons[2] == ["age above 60"])
-    assert reading.reasons[1 + older] == ["age above 60"]
-    assert reading.reasons[2 - older] == ["age below 60"]
-    assert reading.shares[1 + older] == pytest.approx(1 / 3, abs=0.03)
-    np.testing.assert_allclose(reading.slopes()[[older, 1 - older]], [[0, 3], [0, -1]], atol=0.05)
-    figure = hme.coefficients_figure(reading)
+    summary = HMESummary.of(result)
+    older = int(summary.reasons[2] == ["age above 60"])
+    assert summary.reasons[1 + older] == ["age above 60"]
+    assert summary.reasons[2 - older] == ["age below 60"]
+    assert summary.shares[1 + older] == pytest.approx(1 / 3, abs=0.03)
+    np.testing.assert_allclose(summary.slopes()[[older, 1 - older]], [[0, 3], [0, -1]], atol=0.05)
+    figure = hme.coefficients_figure(summary)
     assert figure.layout.yaxis.ticktext[0].endswith("up by 10")
     assert figure.data[0].text[0][older] == "+30"
-    assert owners(reading, np.array([[70.0, 100], [40, 100]])).tolist() == [older, 1 - older]
+    assert owners(summary, np.array([[70.0, 100], [40, 100]])).tolist() == [older, 1 - older]
 
 
 def test_the_listed_coefficients_reproduce_the_predictions(result):
     X = result.dataset.X
-    first, second, gate = (np.c_[np.ones(len(X)), X] @ Reading.of(result).equations().to_numpy()).T
+    first, second, gate = (np.c_[np.ones(len(X)), X] @ HMESummary.of(result).equations().to_numpy()).T
     np.testing.assert_allclose(first + expit(gate) * (second - first), result.score(X), atol=0.01)
 
 
 def test_the_map_changes_owner_at_the_planted_boundary(result):
-    heatmap = ownership_figure(Probe(result), Reading.of(result), 0, 1).data[0]
+    heatmap = ownership_figure(Inspector(result), HMESummary.of(result), 0, 1).data[0]
     changes = np.flatnonzero(np.diff(heatmap.z[len(heatmap.z) // 2]))
     assert heatmap.x[changes + 1] == pytest.approx([60], abs=1)
 
 
 def test_markup_in_names_stays_text(result):
-    reading, probe = Reading.of(result), Probe(result)
+    summary, inspector = HMESummary.of(result), Inspector(result)
     network = Network((np.ones((2, 2)), np.ones((1, 3))), "relu")
     for figure in (
-        hme.coefficients_figure(reading),
-        ownership_figure(probe, reading, 0, 1),
-        ownership_figure(probe, reading, 1, None),
+        hme.coefficients_figure(summary),
+        ownership_figure(inspector, summary, 0, 1),
+        ownership_figure(inspector, summary, 1, None),
         mlp.architecture_figure(network, [DOSE], np.ones(1), DOSE),
     ):
         assert set(re.findall(r"\S{4}dose", str(figure.to_dict()))) == {"&gt;dose"}

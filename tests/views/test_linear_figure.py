@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import logit
 
-from engine.analysis.probe import Probe
+from engine.inspection.inspector import Inspector
 from engine.views.influence import partners
 from engine.views.linear import effects_figure, equation
 from tests.tables import claims, fitted
@@ -37,6 +37,6 @@ def test_the_coefficients_give_the_models_score(result):
 def test_a_near_copy_is_the_last_column_offered_to_plot_against():
     table = claims(600)
     table.insert(1, "with tax", (1.2 * table["amount"]).round())
-    probe = Probe(fitted(table, "logistic").results()[0])
-    offered = [probe.features[column].name for column in partners(probe, 0, range(4))]
+    inspector = Inspector(fitted(table, "logistic").results()[0])
+    offered = [inspector.features[column].name for column in partners(inspector, 0, range(4))]
     assert offered == ["age", "region", "with tax"]

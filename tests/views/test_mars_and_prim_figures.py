@@ -6,8 +6,8 @@ import pytest
 from engine.training.sampling import Sampling
 from engine.training.variant import Variant
 from engine.views import mars, prim
-from engine.views.mars_reading import Reading
-from engine.views.prim_census import BoxCensus
+from engine.views.mars_summary import MARSSummary
+from engine.views.prim_counts import BoxCounts
 from engine.views.prim_map import map_figure
 from tests.tables import claims, fitted
 
@@ -31,21 +31,21 @@ def log_odds(model, X):
 
 @pytest.mark.parametrize("name", ["mars", "steps"])
 def test_effects_are_the_equations_partial_dependence(results, name):
-    reading = Reading(results[name])
+    summary = MARSSummary(results[name])
     grids = {0: np.array([500.0, 2500.0]), 1: np.array([20.0, 45.0, np.nan]), 2: np.array([0.0, 1.0, 3.0, np.nan])}
     for columns in ((0,), (1,), (2,), (0, 2), (1, 0)):
-        effect = reading.effect({column: grids[column] for column in columns})
+        effect = summary.effect({column: grids[column] for column in columns})
         for place in np.ndindex(effect.shape):
-            X = reading.X.copy()
+            X = summary.X.copy()
             X[:, columns] = [grids[column][index] for column, index in zip(columns, place, strict=True)]
-            expected = log_odds(reading.model, X).mean() - log_odds(reading.model, reading.X).mean()
+            expected = log_odds(summary.model, X).mean() - log_odds(summary.model, summary.X).mean()
             assert effect[place] == pytest.approx(expected, abs=1e-9)
 
 
 def test_the_written_equation_gives_the_models_predictions():
     frame = claims(600).dropna().assign(outcome=lambda t: abs(t["age"] - 40) * np.sqrt(t["amount"]) - 300)
     (result,) = fitted(frame.drop(columns="region"), "mars").results()
-    formula = Reading(result).equation().split("=")[1].replace("−", "-").replace("×", "*").replace("\n", "")
+    formula = MARSSummary(result).equation().split("=")[1].replace("−", "-").replace("×", "*").replace("\n", "")
     formula = formula.replace("max(0, ", "maximum(0; ").replace(",", "").replace(";", ",")
     X = result.dataset.X
     assert "maximum" in formula
@@ -54,10 +54,10 @@ def test_the_written_equation_gives_the_models_predictions():
 
 @pytest.mark.parametrize("name", ["mars", "steps"])
 def test_mars_figures_mark_the_knots_and_keep_names_as_text(results, name):
-    reading = Reading(results[name])
-    curves = mars.curves_figure(reading, [0, 1, 2])
-    assert list(curves.data[1].x) == reading.knots(0) != []
-    surfaces = [mars.interaction_figure(reading, pair, solid) for pair in ((0, 1), (0, 2)) for solid in (False, True)]
+    summary = MARSSummary(results[name])
+    curves = mars.curves_figure(summary, [0, 1, 2])
+    assert list(curves.data[1].x) == summary.knots(0) != []
+    surfaces = [mars.interaction_figure(summary, pair, solid) for pair in ((0, 1), (0, 2)) for solid in (False, True)]
     for figure in (curves, *surfaces):
         assert "&lt;b&gt;amount" in str(figure.layout)
         assert MARKUP not in str(figure.layout)
@@ -67,18 +67,18 @@ def test_boxes_show_real_rows_and_the_flags_of_the_scores(results):
     result = results["prim"]
     test = result.scored("test")
     threshold = float(np.quantile(test.scores, 0.7))
-    census = BoxCensus(result, threshold)
-    assert census.training.rows.sum() == len(result.fitted_rows)
-    assert census.training.total.sum() == result.dataset.y[result.fitted_rows].sum()
-    assert census.test.rows[census.flagged].sum() == (test.scores > threshold).sum() > 0
-    assert census.test.total[census.flagged].sum() == test.actual[test.scores > threshold].sum()
-    flagged_bars = prim.outcomes_figure(census).data[0]
-    np.testing.assert_array_equal(flagged_bars.x, census.training.mean[census.flagged])
+    counts = BoxCounts(result, threshold)
+    assert counts.training.rows.sum() == len(result.fitted_rows)
+    assert counts.training.total.sum() == result.dataset.y[result.fitted_rows].sum()
+    assert counts.test.rows[counts.flagged].sum() == (test.scores > threshold).sum() > 0
+    assert counts.test.total[counts.flagged].sum() == test.actual[test.scores > threshold].sum()
+    flagged_bars = prim.outcomes_figure(counts).data[0]
+    np.testing.assert_array_equal(flagged_bars.x, counts.training.mean[counts.flagged])
 
 
 def test_the_solid_dots_lie_within_the_drawn_box(results):
-    census = BoxCensus(results["prim"], None)
-    figure = map_figure(census, (0, 2), 0, census.model.boxes_[0], {})
+    counts = BoxCounts(results["prim"], None)
+    figure = map_figure(counts, (0, 2), 0, counts.model.boxes_[0], {})
     positives, outline = figure.data[2], figure.data[-1]
     solid = (np.array(positives.marker.opacity) > 0.9) & ~np.isnan(positives.y)
     assert solid.sum() > 5

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from engine import Sampling
-from engine.models.rules import Rule
+from engine.models.rules import DecisionRule
 from engine.training.variant import Variant
 from engine.views.forest import importance_figure, out_of_bag_figure
 from engine.views.tree import pruning_figure, report_figures
 from engine.views.tree_cards import MOST_SPLITS, tree_cards
-from engine.views.tree_census import Census
+from engine.views.tree_counts import TreeCounts
 from tests.tables import claims, fitted, quick
 
 HOSTILE = "<b>amount</b>"
@@ -25,26 +25,26 @@ def results():
 @pytest.mark.parametrize("name", ["tree", "smote"])
 def test_cards_count_the_real_rows_that_meet_their_rule(results, name):
     result = results[name]
-    census, rows = Census(result, result.model.tree_, 0.15), result.fitted_rows
+    counts, rows = TreeCounts(result, result.model.tree_, 0.15), result.fitted_rows
     encoded, actual = result.model.encode(result.dataset.X.iloc[rows]), result.dataset.y[rows]
     scores = result.score(result.dataset.X.iloc[rows])
-    cards = tree_cards(census)["cards"]
+    cards = tree_cards(counts)["cards"]
     assert 0 < cards[0]["flagged"] < cards[0]["leaves"]
     for card in cards:
-        inside = Rule(census.tree.conditions(card["id"]), 0).holds(encoded)
+        inside = DecisionRule(counts.tree.conditions(card["id"]), 0).holds(encoded)
         assert card["rows"].startswith(f"{inside.sum():,} row")
         assert float(card["figure"].rstrip("%")) == pytest.approx(100 * actual[inside].mean(), abs=0.051)
-        assert census.rows_at(card["id"], rows).tolist() == rows[inside].tolist()
+        assert counts.rows_at(card["id"], rows).tolist() == rows[inside].tolist()
         assert (card["flagged"] > 0) == (scores[inside] > 0.15).any()
 
 
 def test_a_large_tree_is_sent_in_part_and_any_branch_can_be_drawn(results):
-    census = Census(results["forest"], results["forest"].model.trees_.tree(3), None)
-    data = json.loads(json.dumps(tree_cards(census), allow_nan=False))
+    counts = TreeCounts(results["forest"], results["forest"].model.trees_.tree(3), None)
+    data = json.loads(json.dumps(tree_cards(counts), allow_nan=False))
     ends = [card for card in data["cards"] if not card["children"]]
-    assert len(ends) == MOST_SPLITS + 1 < sum(card["leaves"] for card in ends) == len(census.tree.leaves)
+    assert len(ends) == MOST_SPLITS + 1 < sum(card["leaves"] for card in ends) == len(counts.tree.leaves)
     folded = max(ends, key=lambda card: card["leaves"])
-    assert len(tree_cards(census, folded["id"])["cards"]) == 2 * folded["leaves"] - 1
+    assert len(tree_cards(counts, folded["id"])["cards"]) == 2 * folded["leaves"] - 1
 
 
 def test_figures_keep_a_column_name_as_text(results):

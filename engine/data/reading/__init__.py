@@ -7,6 +7,7 @@ from dataclasses import replace
 import pandas as pd
 import pyarrow as pa
 
+from ...notes import Note
 from ..source import Source
 from ..spelling import require
 from ..table import Table
@@ -36,7 +37,7 @@ def read_table(source: Source) -> Table:
         kinds=tuple(kinds.items()),
         keep_rows=options.keep_rows,
     )
-    return replace(table, reading=reading, doubts=doubts, notes=(*doubts.values(), *table.notes))
+    return replace(table, reading=reading, notes=(*doubts.values(), *table.notes))
 
 
 def assemble(source: Source, cells: Cells, converted: Sequence[Converted]) -> Table:
@@ -44,6 +45,7 @@ def assemble(source: Source, cells: Cells, converted: Sequence[Converted]) -> Ta
     frame = pd.DataFrame(values, index=pd.RangeIndex(cells.rows), copy=False)
     notes = [note for each in converted for note in each.notes]
     if len(notes) > _MOST_COLUMN_NOTES:
-        notes[_MOST_COLUMN_NOTES - 1 :] = [f"{len(notes) - _MOST_COLUMN_NOTES + 1:,} more columns have such cells."]
+        text = f"{len(notes) - _MOST_COLUMN_NOTES + 1:,} more columns have such cells."
+        notes[_MOST_COLUMN_NOTES - 1 :] = [Note("more-notes", text)]
     columns = tuple(each.column for each in converted)
     return Table(source.name, frame, columns, cells.reading, (*cells.notes, *notes), cells.format, cells.sheets)

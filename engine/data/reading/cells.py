@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...notes import Note
 from ..source import ReadOptions
 
 SAMPLE_SIZE = 1000
@@ -30,7 +31,7 @@ class Cells:
     names: Sequence[str]
     columns: Sequence[pa.ChunkedArray]
     reading: ReadOptions
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     format: str = "text"
     sheets: tuple[str, ...] = ()
 

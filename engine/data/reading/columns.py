@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ...errors import InputError
+from ...notes import Note
 from ...wording import count
 from ..calendar import varying_parts
 from ..source import DateOrder, Kind
@@ -31,7 +32,7 @@ class Look(NamedTuple):
 class Converted(NamedTuple):
     column: Column
     values: Any
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
 
 def look_at(name: str, cells: pa.ChunkedArray, wanted: Kind | None) -> Look:
@@ -99,11 +100,12 @@ def parse_values(column: Column, cells: pa.ChunkedArray) -> Parsed:
     return Parsed.of(np.where(np.isnat(parsed.values), counted, parsed.values), as_text(cells))
 
 
-def stray_notes(column: Column, parsed: Parsed) -> tuple[str, ...]:
+def stray_notes(column: Column, parsed: Parsed) -> tuple[Note, ...]:
     if not parsed.stray_count:
         return ()
     what = f"is not a {column.kind} and counts" if parsed.stray_count == 1 else f"are not {column.kind}s and count"
-    return (f"In {column.name!r}, {count(parsed.stray_count, 'cell')} {what} as missing: {quoted(parsed.strays)}.",)
+    text = f"In {column.name!r}, {count(parsed.stray_count, 'cell')} {what} as missing: {quoted(parsed.strays)}."
+    return (Note("stray-cells", text),)
 
 
 def convert_labels(name: str, cells: pa.ChunkedArray, kind: Kind | None) -> Converted:
@@ -113,9 +115,9 @@ def convert_labels(name: str, cells: pa.ChunkedArray, kind: Kind | None) -> Conv
         text = labels.free_text(decoded(cells))
         return Converted(Column(name, "text", int(text.isna().sum())), text)
     values, merged = found.categories()
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     if merged:
         old, usual = merged[0]
         others = f", and likewise {count(len(merged) - 1, 'more spelling')}" if len(merged) > 1 else ""
-        notes = (f"In {name!r}, {quoted([old])} is read as {quoted([usual])}{others}.",)
+        notes = (Note("merged-spellings", f"In {name!r}, {quoted([old])} is read as {quoted([usual])}{others}."),)
     return Converted(Column(name, "category", int(values.isna().sum())), values, notes)

@@ -10,10 +10,11 @@ import numpy as np
 from charset_normalizer import from_bytes
 
 from ...errors import InputError
+from ...notes import Note, choose
 from ..limits import MOST_BYTES, check_shape
 from ..source import Bytes, ReadOptions, Source
 from ..spelling import quoted
-from . import lines, splitting
+from . import arrow_csv, lines
 from .cells import Cells, Needs
 from .header import Header, Row, find_header, looks_like_value
 
@@ -41,13 +42,13 @@ def read_delimited(source: Source, needs: Needs) -> Cells:
     start = _line_offset(data, header.first_data_line)
     end, footnotes = _footnotes(data, separator, start) if widths[0] > 1 else (len(data), [])
     width = max(len(head[-1].cells), widths[0])
-    columns, decimal = splitting.split_regular(data, start, end, separator, width, needs.text)
+    columns, decimal = arrow_csv.split_regular(data, start, end, separator, width, needs.text)
     if columns is None or not all(column.null_count == len(column) for column in columns[widths[-1] :]):
         even = lines.evened(data[start:end], separator, widths, header.first_data_line, source.name)
-        columns = splitting.split(even, separator, widths[-1], least_block=256 * 1024**2)
+        columns = arrow_csv.split(even, separator, widths[-1], least_block=256 * 1024**2)
     if columns is None:
         raise InputError(f"{source.name} cannot be split into rows and columns.")
-    notes = (f"Skipped {quoted(footnotes)} below the table.",) if footnotes else ()
+    notes = (Note("footnotes", f"Skipped {quoted(footnotes)} below the table."),) if footnotes else ()
     shown_separator = None if separator == lines.NO_SEPARATOR else separator
     reading = ReadOptions(encoding=encoding, separator=shown_separator, decimal=decimal, header_row=header.line)
     return Cells(header.names[: len(columns)], columns[: widths[-1]], reading, header.notes + notes)
@@ -73,7 +74,9 @@ def _as_utf8(source: Source, legacy_encoding: str) -> tuple[Bytes, str]:
     except LookupError as error:
         raise InputError(f"{encoding!r} is not an encoding; try one such as cp1251 or shift_jis.") from error
     except ValueError as error:
-        raise InputError(f"{source.name} is not valid {encoding} text. Name another encoding (--encoding).") from error
+        raise InputError(
+            f"{source.name} is not valid {encoding} text. Name another encoding.", "wrong-encoding", choose("encoding")
+        ) from error
 
 
 def _refuse_other_formats(data: Bytes, source: Source) -> None:
@@ -87,7 +90,9 @@ def _refuse_other_formats(data: Bytes, source: Source) -> None:
 def _not_text(source: Source) -> InputError:
     return InputError(
         f"{source.name} is not a workbook, Parquet, or text in UTF-8, UTF-16 or Windows-1252; "
-        "if it is text, name its encoding (--encoding)."
+        "if it is text, name its encoding.",
+        "not-text",
+        choose("encoding"),
     )
 
 

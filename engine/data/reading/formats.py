@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from ...errors import InputError
+from ...notes import Note, choose
 from ..limits import MOST_BYTES, check_bytes, check_shape
 from ..source import Source
 from ..spelling import quoted, require
@@ -58,7 +59,8 @@ def _read(source: Source, needs: Needs, layers: int) -> Cells:
     if len(members) < 2:
         return _read(inner, needs, layers - 1)
     cells = _read(replace(inner, options=replace(inner.options, sheet=None)), needs, layers - 1)
-    notes = () if source.options.sheet else (f"Read {inner.name!r}, the largest of {quoted(members)} (--sheet).",)
+    note = Note("several-files", f"Read {inner.name!r}, the largest of {quoted(members)}.", choose("sheet"))
+    notes = () if source.options.sheet else (note,)
     return replace(cells, reading=replace(cells.reading, sheet=inner.name), sheets=members, notes=notes + cells.notes)
 
 

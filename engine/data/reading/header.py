@@ -8,8 +8,9 @@ from statistics import median
 from typing import NamedTuple
 
 from ...errors import InputError
+from ...notes import Note, choose
 from ...wording import count
-from ..source import Source
+from ..source import KEEP_ROWS, Source
 from ..spelling import key, means_missing, quoted
 
 HEAD_ROWS = 400
@@ -47,7 +48,7 @@ class Header(NamedTuple):
     line: int
     names: list[str]
     first_data_line: int
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 class _Votes(NamedTuple):
@@ -113,19 +114,24 @@ def find_header(rows: list[Row], source: Source) -> Header:
     elif wanted in (numbers := [row.line for row in rows]):
         first, named = numbers.index(wanted), True
     else:
-        raise InputError(f"Row {wanted} of {source.name} is not a row of names near its top (--header-row).")
+        raise InputError(
+            f"Row {wanted} of {source.name} is not a row of names near its top.", "no-such-header", choose("header_row")
+        )
 
     notes = []
     if above := [row.filled[0] for row in rows[:first] if not row.filled[0].startswith("sep=")]:
-        notes.append(f"Skipped {count(len(above), 'row')} above the table: {quoted(above, most=3)}.")
+        notes.append(
+            Note("title-rows", f"Skipped {count(len(above), 'row')} above the table: {quoted(above, most=3)}.")
+        )
     if not named:
         if wanted is None:
-            notes.append("The first row looks like data, so the columns are numbered, not named (--header-row).")
+            text = "The first row looks like data, so the columns are numbered, not named."
+            notes.append(Note("no-header", text, choose("header_row")))
         return Header(0, [], rows[first].line, tuple(notes))
     body = rows[first + 1 :]
     if len(body) > 1 and not source.options.keep_rows and _is_subheading(body[0], profile):
         shown = quoted(list(dict.fromkeys(body[0].filled)), most=3)
-        notes.append(f"Skipped row {body[0].line}, which describes the columns: {shown} (--keep-rows).")
+        notes.append(Note("units-row", f"Skipped row {body[0].line}, which describes the columns: {shown}.", KEEP_ROWS))
         body = body[1:]
     if not body:
         raise InputError(f"{source.name} has column names, but no rows of data.")

@@ -9,8 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...notes import Note
 from ...types import Ints
 from ...wording import count
+from ..source import KEEP_ROWS
 from ..spelling import key, quoted, tidy
 from . import numbers
 from .cells import Cells, as_text, decoded, is_encoded, is_text, sample
@@ -33,15 +35,16 @@ def trim(cells: Cells, keep_footer: bool) -> Cells:
             keep = pa.array(~np.isin(np.arange(cells.rows), dropped))
             columns = [decoded(column).filter(keep) for column in columns]
         if len(dropped) > len(blank):
-            notes.append(f"Skipped {count(len(headers), 'row')} that repeated the column names.")
+            notes.append(
+                Note("repeated-header", f"Skipped {count(len(headers), 'row')} that repeated the column names.")
+            )
         columns, footer = (columns, []) if keep_footer else _without_footer(columns)
         if footer:
-            notes.append(
-                f"Skipped {count(len(footer), 'row')} of totals or notes at the end: {quoted(footer)} (--keep-rows)."
-            )
+            text = f"Skipped {count(len(footer), 'row')} of totals or notes at the end: {quoted(footer)}."
+            notes.append(Note("footer", text, KEEP_ROWS))
     names = _distinct([given[at] or f"column {at + 1}" for at in kept])
     if renamed := [name for name, at in zip(names, kept, strict=True) if given[at] not in ("", name)]:
-        notes.append(f"Some columns share a name, so the later ones are called {quoted(renamed)}.")
+        notes.append(Note("same-names", f"Some columns share a name, so the later ones are called {quoted(renamed)}."))
     return replace(cells, names=names, columns=columns, notes=tuple(notes))
 
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from ...errors import InputError
+from ...notes import Note, choose
 from ..limits import check_shape
 from ..source import ReadOptions, Source
 from ..spelling import quoted, require
@@ -32,7 +33,8 @@ def read_workbook(source: Source) -> Cells:
     columns = [_column(cells) for cells in zip(*rows[header.first_data_line - 1 :], strict=True)]
     notes = header.notes
     if len(book.sheet_names) > 1 and not source.options.sheet:
-        notes = (f"Read the sheet {sheet.name!r}, out of {quoted(book.sheet_names)} (--sheet).", *notes)
+        text = f"Read the sheet {sheet.name!r}, out of {quoted(book.sheet_names)}."
+        notes = (Note("several-sheets", text, choose("sheet")), *notes)
     reading = ReadOptions(sheet=sheet.name, header_row=header.line)
     return Cells(header.names, columns, reading, notes, "workbook", tuple(book.sheet_names))
 

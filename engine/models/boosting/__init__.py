@@ -111,12 +111,12 @@ def _report_rounds(booster: Any, monitor: Monitor) -> None:
     booster._should_stop = report_and_check
 
 
-@storable
+@storable("boosting-classifier")
 class BoostingClassifier(_Boosting, Classifier):
     """scikit-learn's histogram gradient boosting, stopped on rows held out by the common splitter."""
 
 
-@storable
+@storable("boosting-regressor")
 class BoostingRegressor(_Boosting, Regressor):
     """The same for a numeric target."""
 

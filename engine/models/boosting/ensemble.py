@@ -16,7 +16,7 @@ from ...types import Bools, Floats, Ints
 _CODES = 256
 
 
-@storable
+@storable("boosted-trees")
 @dataclass(frozen=True, eq=False)
 class BoostedTrees:
     """All nodes end to end; tree t starts at `roots[t]`.

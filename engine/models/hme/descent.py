@@ -11,7 +11,7 @@ import numpy as np
 
 from ...compiled import NO_ENTRY, kernel
 from ...types import Floats, Ints
-from .likelihood import INNER, Problem, log_likelihood
+from .likelihood import INNER, HMEProblem, log_likelihood
 
 MEMORY = 8
 HALVINGS = 12
@@ -50,7 +50,7 @@ class Memory(NamedTuple):
 
 
 @kernel()
-def descend(problem: Problem, penalty: Penalty, table: Floats, memory: Memory, costs: Floats) -> int:
+def descend(problem: HMEProblem, penalty: Penalty, table: Floats, memory: Memory, costs: Floats) -> int:
     """Improve `table` in place, by at most one step for each of `costs` after the first, and return how many.
 
     `costs` gets the penalised negative log-likelihood before the first step and after each. It always falls.
@@ -92,7 +92,7 @@ def descend(problem: Problem, penalty: Penalty, table: Floats, memory: Memory, c
 
 # Not inlined, or the whole likelihood would be compiled again for each call.
 @kernel(**NO_ENTRY)
-def _cost(problem: Problem, penalty: Penalty, table: Floats, slope: Floats, bend: Floats) -> float:
+def _cost(problem: HMEProblem, penalty: Penalty, table: Floats, slope: Floats, bend: Floats) -> float:
     """Also fills in the slope without the lasso, and a guess at each coefficient's own curvature."""
     slopes, curvature, width = np.empty(table.shape), np.empty(len(table)), table.shape[1]
     cost = -log_likelihood(problem, table, slopes, curvature)

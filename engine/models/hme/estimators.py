@@ -18,7 +18,7 @@ from ..standardised import SEARCH_ROWS, StandardisedModel, search_sample
 from .mixture import Topology
 from .objective import Objective
 from .residuals import Residuals
-from .search import Search, Start
+from .search import HMESearch, Start
 from .settings import MOST_EXPERTS, PARAMETERS
 from .starts import Splits, cart_start
 
@@ -84,7 +84,7 @@ class _HME(StandardisedModel):
         rng, everything = np.random.default_rng(rows.seed), rows.resampled()
         sample = search_sample(everything, rows.is_classification, rng)
         monitor = rows.monitor.part(0.1, 1.0 if sample is everything else 0.4)
-        search = Search(self.solver == "em", int(self.max_iter), float(self.tol), int(self.n_init), bool(self.prune))
+        search = HMESearch(self.solver == "em", int(self.max_iter), float(self.tol), int(self.n_init), bool(self.prune))
         examples, sparsity = self._examples(sample), None if isinstance(self.sparsity, str) else float(self.sparsity)
         single = search.single(Objective(examples, float(self.alpha), sparsity), monitor.part(0, 0.1))
         residuals = Residuals.of(single.mixture(), examples, self.design_.apply(sample.X, np.float32))
@@ -116,12 +116,12 @@ class _HME(StandardisedModel):
         return self.mixture_.score(inputs, isinstance(self, Classifier))
 
 
-@storable
+@storable("hme-classifier")
 class HMEClassifier(_HME, Classifier):
     """Softmax gates over logistic experts."""
 
 
-@storable
+@storable("hme-regressor")
 class HMERegressor(_HME, Regressor):
     """Softmax gates over linear experts, each with normal noise of its own size."""
 

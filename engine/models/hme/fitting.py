@@ -6,7 +6,7 @@ import numpy as np
 
 from ...types import Floats
 from .descent import Memory, descend
-from .likelihood import LEAST_SPREAD, Problem
+from .likelihood import LEAST_SPREAD, HMEProblem
 from .mixture import Mixture, Topology
 from .objective import Objective
 
@@ -26,7 +26,7 @@ class Fit:
         gates, experts, examples = topology.gates, topology.experts, objective.examples
         bounds = np.searchsorted(topology.parent, np.append(gates, len(topology.parent)))
         posterior = np.empty((len(experts), len(examples.y)), dtype=np.float32)
-        self._problem = Problem(*examples, gates, bounds, experts, posterior, False)
+        self._problem = HMEProblem(*examples, gates, bounds, experts, posterior, False)
         self._penalty = objective.penalty(len(experts))
         self._memory = Memory.empty(table.size)
         self._price = objective.price * (len(experts) - 1)
@@ -114,7 +114,7 @@ class Fit:
     def _m_step(self, steps: int) -> None:
         self._descend(self._problem._replace(frozen=True), Memory.empty(self.table.size), steps)
 
-    def _descend(self, problem: Problem, memory: Memory, steps: int) -> list[float]:
+    def _descend(self, problem: HMEProblem, memory: Memory, steps: int) -> list[float]:
         inputs = problem.inputs
         work = len(problem.y) * len(self.table) * (len(inputs.dense) + 10 * len(inputs.slots) + 40)
         values: list[float] = []

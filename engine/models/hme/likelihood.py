@@ -27,7 +27,7 @@ INNER: dict[str, Any] = {
 }
 
 
-class Problem(NamedTuple):
+class HMEProblem(NamedTuple):
     """Rows and a topology. The children of `gates[g]` are nodes `bounds[g]` up to `bounds[g + 1]`.
 
     `posterior` is each expert's responsibility for each row. It is written by every pass, unless it is `frozen`:
@@ -46,7 +46,7 @@ class Problem(NamedTuple):
 
 
 @kernel()
-def log_likelihood(problem: Problem, table: Floats, slopes: Floats, curvature: Floats) -> float:
+def log_likelihood(problem: HMEProblem, table: Floats, slopes: Floats, curvature: Floats) -> float:
     """Also fills in the slope for each coefficient, and each line's curvature for an input that is always 1."""
     nodes, count = len(problem.gates) + len(problem.experts), len(problem.experts)
     first_expert, shared, noise = count - 1, len(table) - 1, table.shape[1] - 1
@@ -104,7 +104,7 @@ def _exp_below_top(lines: Floats, size: int, top: Floats) -> None:
 
 @kernel(**INNER)
 def _open_gates(
-    problem: Problem, lines: Singles, start: int, sums: Singles, choice: Floats, reach: Floats, total: Floats
+    problem: HMEProblem, lines: Singles, start: int, sums: Singles, choice: Floats, reach: Floats, total: Floats
 ) -> None:
     """Each node's chance given its parent, and its chance from the root."""
     size, line = len(sums), 0
@@ -133,7 +133,7 @@ def _open_gates(
 
 
 @kernel(**INNER)
-def _ask_experts(problem: Problem, lines: Singles, start: int, sums: Singles, error: Floats, fit: Floats) -> None:
+def _ask_experts(problem: HMEProblem, lines: Singles, start: int, sums: Singles, error: Floats, fit: Floats) -> None:
     """Each expert's residual, and its probability of the actual class or its log-density of the actual number."""
     y = problem.y[start:]
     for k in range(len(error)):
@@ -155,7 +155,7 @@ def _ask_experts(problem: Problem, lines: Singles, start: int, sums: Singles, er
 
 @kernel(**INNER)
 def _share_out(
-    problem: Problem, start: int, size: int, reach: Floats, fit: Floats, owned: Floats, scratch: Floats
+    problem: HMEProblem, start: int, size: int, reach: Floats, fit: Floats, owned: Floats, scratch: Floats
 ) -> float:
     """Bayes' rule: how much of each row's weight each node owns, given its outcome. Returns the log-likelihood."""
     weight, top, mixed, total = problem.weight[start:], scratch[0], scratch[1], 0.0
@@ -195,7 +195,7 @@ def _share_out(
 
 @kernel(**INNER)
 def _gate_slopes(
-    problem: Problem, start: int, pull: Singles, choice: Floats, owned: Floats, slopes: Floats, curvature: Floats
+    problem: HMEProblem, start: int, pull: Singles, choice: Floats, owned: Floats, slopes: Floats, curvature: Floats
 ) -> None:
     line = 0
     for g in range(len(problem.gates)):
@@ -213,7 +213,7 @@ def _gate_slopes(
 
 @kernel(**INNER)
 def _expert_slopes(
-    problem: Problem,
+    problem: HMEProblem,
     lines: Singles,
     start: int,
     pull: Singles,

@@ -12,7 +12,7 @@ from ..design import Inputs
 from ..standardised import respond
 
 
-@storable
+@storable("hme-topology")
 @dataclass(frozen=True, eq=False)
 class Topology:
     """Each node's parent, level by level from the root, whose parent is -1. Leaves are experts; the rest are gates."""
@@ -56,7 +56,7 @@ class Topology:
         return np.flatnonzero(self.parent == node)
 
 
-@storable
+@storable("hme-mixture")
 @dataclass(frozen=True, eq=False)
 class Mixture:
     """Lines of weights on the inputs, each ending in its intercept.
@@ -91,7 +91,7 @@ class Mixture:
         return np.minimum(blend, 1.0) if classification else blend
 
 
-@storable
+@storable("hme-search-log")
 @dataclass(frozen=True, eq=False)
 class SearchLog:
     """The penalised log-likelihood per row after each iteration.

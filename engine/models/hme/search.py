@@ -23,7 +23,7 @@ Start = tuple[Topology, Floats]
 
 
 @dataclass(frozen=True)
-class Search:
+class HMESearch:
     em_alone: bool
     max_iter: int
     tol: float

@@ -9,7 +9,7 @@ from ...types import Floats, Ints
 from ..rows import Sample
 from .algebra import Solution, combine, deviance, flat_start, least_squares, logistic, ridge_weights
 from .forward import Growth
-from .problem import Problem, Settings
+from .problem import MARSProblem, MARSSettings
 from .terms import basis_matrix
 
 # The deviance may drift this far along its quadratic approximation before the logistic fit is redone.
@@ -39,7 +39,7 @@ class Path:
 class Ledger:
     """What the terms cost in parameters: one each, and the knots and sets that they rest on, each counted once."""
 
-    def __init__(self, growth: Growth, settings: Settings) -> None:
+    def __init__(self, growth: Growth, settings: MARSSettings) -> None:
         self.own = np.array([settings.design_effect(term) for term in growth.terms])
         self.choices = np.array(growth.costs)
         self.rests_on = np.zeros((len(self.own), len(self.choices)))
@@ -56,7 +56,7 @@ class Ledger:
 
 
 def solve(
-    basis: Floats, problem: Problem, likelihood: bool, ridge: Floats, monitor: Monitor, start: Floats | None = None
+    basis: Floats, problem: MARSProblem, likelihood: bool, ridge: Floats, monitor: Monitor, start: Floats | None = None
 ) -> Solution:
     """Fit the terms from scratch, or more roughly from `start`."""
     y, weight = problem.y, problem.weight
@@ -67,14 +67,16 @@ def solve(
     return logistic(basis, y, weight, ridge, start, monitor, precision=0.05)
 
 
-def final_coefficients(growth: Growth, kept: Ints, problem: Problem, settings: Settings, monitor: Monitor) -> Floats:
+def final_coefficients(
+    growth: Growth, kept: Ints, problem: MARSProblem, settings: MARSSettings, monitor: Monitor
+) -> Floats:
     """Least squares on the kept terms, or for classes a logistic fit."""
     basis = basis_matrix([growth.terms[term] for term in kept], problem.X)
     ridge = ridge_weights(basis, settings.alpha) * Ledger(growth, settings).own[kept]
     return solve(basis, problem, settings.classes, ridge, monitor).coefficients
 
 
-def backward_pass(growth: Growth, problem: Problem, settings: Settings, monitor: Monitor) -> Path:
+def backward_pass(growth: Growth, problem: MARSProblem, settings: MARSSettings, monitor: Monitor) -> Path:
     """Each round drops the term that adds the least loss for each parameter that it frees."""
     basis, ledger = basis_matrix(growth.terms, problem.X), Ledger(growth, settings)
     ridge = ridge_weights(basis, settings.alpha) * ledger.own
@@ -102,7 +104,7 @@ def backward_pass(growth: Growth, problem: Problem, settings: Settings, monitor:
 
 
 def held_out_errors(
-    growth: Growth, path: Path, problem: Problem, held: Sample, settings: Settings, monitor: Monitor
+    growth: Growth, path: Path, problem: MARSProblem, held: Sample, settings: MARSSettings, monitor: Monitor
 ) -> Floats:
     """The error per held-out row of the path's models of 1, 2, ... terms."""
     terms = [growth.terms[term] for term in path.order]

@@ -16,7 +16,7 @@ from ..schema import Schema
 from .backward import Path, backward_pass, final_coefficients, held_out_errors
 from .forward import ForwardPass, Growth
 from .grid import build_grid
-from .problem import Problem, Settings, design_effects
+from .problem import MARSProblem, MARSSettings, design_effects
 from .settings import CRITERION, SHARED
 from .terms import weighted_sum
 
@@ -28,7 +28,7 @@ _RARE_BELOW = 0.25
 _SEARCHED_PAIRS = 1600
 
 
-@storable
+@storable("mars-size-curve")
 @dataclass(frozen=True, eq=False)
 class SizeCurve:
     """Error per row for 1, 2, ... terms: on the training rows, by GCV, and on held-out folds if they chose.
@@ -101,10 +101,10 @@ class _MARS(Model):
     def _most_parents(self, schema: Schema) -> int:
         return self.max_parents or max(_SEARCHED_PAIRS // len(schema.features), 8)
 
-    def _settings(self, rows: TrainingRows) -> Settings:
+    def _settings(self, rows: TrainingRows) -> MARSSettings:
         degree = self.max_degree or len(rows.schema.features)
         is_rare = rows.is_classification and not _RARE_BELOW <= rows.y.mean() <= 1 - _RARE_BELOW
-        return Settings(
+        return MARSSettings(
             classes=rows.is_classification,
             likelihood=self.criterion == "log_loss" or (self.criterion == "auto" and is_rare),
             steps=self.basis == "step",
@@ -133,27 +133,29 @@ class _MARS(Model):
         self.sizes_ = SizeCurve(path.loss / path.rows, gcv, held_out, settings.likelihood)
         best = len(gcv) if self.pruning == "none" else _best_size(gcv if held_out is None else held_out)
         kept = path.kept(self.n_terms or best)
-        problem = Problem.of(sample, settings.classes)
+        problem = MARSProblem.of(sample, settings.classes)
         self.terms_ = tuple(growth.terms[term] for term in kept)
         self.coef_ = final_coefficients(growth, kept, problem, settings, rows.monitor.part(0.9, 1))
 
     def _search(
-        self, rows: TrainingRows, sample: Sample, real: Ints, settings: Settings, monitor: Monitor
+        self, rows: TrainingRows, sample: Sample, real: Ints, settings: MARSSettings, monitor: Monitor
     ) -> tuple[Growth, Path]:
         """Grow on the sample, and prune on the `real` rows behind it, where no copy or blend can vouch for a term."""
-        problem = Problem.of(sample, settings.classes, self.search_rows, rows.seed)
+        problem = MARSProblem.of(sample, settings.classes, self.search_rows, rows.seed)
         grid = build_grid(problem.X, problem.real, problem.rare, rows.schema, self.max_knots, monitor)
         growth = ForwardPass(problem, grid, settings, monitor.part(0, 0.85)).run()
         if rows.sampler is not None:
             unsampled = Sample(rows.X, real, rows.y[real], rows.weight[real])
-            problem = Problem.of(unsampled, settings.classes, self.search_rows, rows.seed)
+            problem = MARSProblem.of(unsampled, settings.classes, self.search_rows, rows.seed)
         return growth, backward_pass(growth, problem, settings, monitor.part(0.85, 1))
 
-    def _held_out(self, rows: TrainingRows, fold: Fold, monitor: Monitor, settings: Settings, sizes: int) -> Floats:
+    def _held_out(self, rows: TrainingRows, fold: Fold, monitor: Monitor, settings: MARSSettings, sizes: int) -> Floats:
         """The fold's held-out error per row at each size, after both passes on its other rows."""
         fit, held = rows.divide(fold)
         growth, path = self._search(rows, fit, fold.fit, settings, monitor)
-        errors = held_out_errors(growth, path, Problem.of(fit, settings.classes), held, settings, monitor.part(1, 1))
+        errors = held_out_errors(
+            growth, path, MARSProblem.of(fit, settings.classes), held, settings, monitor.part(1, 1)
+        )
         errors = errors[:sizes]
         return np.pad(errors, (0, sizes - len(errors)), mode="edge")
 
@@ -167,7 +169,7 @@ def _best_size(errors: Floats) -> int:
     return 1 + int(np.argmax(errors <= errors.min() + 1e-10 * abs(errors[0])))
 
 
-@storable
+@storable("mars-classifier")
 class MARSClassifier(_MARS, Classifier):
     """MARS for two classes: the equation gives the log-odds of the positive class."""
 
@@ -214,7 +216,7 @@ class MARSClassifier(_MARS, Classifier):
         self.criterion = criterion
 
 
-@storable
+@storable("mars-regressor")
 class MARSRegressor(_MARS, Regressor):
     """MARS for a numeric target."""
 

@@ -13,7 +13,7 @@ from ..rules import Condition
 from .algebra import combine, flat_start, gram, inverse_factor, logistic, products, ridge_weights
 from .candidates import GAPS, LEVELS, PAIR, STEP_UP, STRAIGHT, TOLERANCE, Candidate, Prices, best_candidate, rank_levels
 from .grid import Grid
-from .problem import Problem, Settings
+from .problem import MARSProblem, MARSSettings
 from .scan import SUMS, Scan, absorb, measure
 from .screen import promising_lines
 from .terms import ABOVE, BELOW, LINE, Factor, Hinge, Term
@@ -48,7 +48,7 @@ class _Parent:
 class ForwardPass:
     """`vectors[0]` is the target and `vectors[1:]` an orthonormal basis of the terms, both under `weight`."""
 
-    def __init__(self, problem: Problem, grid: Grid, settings: Settings, monitor: Monitor) -> None:
+    def __init__(self, problem: MARSProblem, grid: Grid, settings: MARSSettings, monitor: Monitor) -> None:
         self.problem, self.grid, self.settings, self.monitor = problem, grid, settings, monitor
         self.growth = Growth()
         self.parents = [_Parent(Term(), ())]

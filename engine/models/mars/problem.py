@@ -11,7 +11,7 @@ from .terms import Term
 
 
 @dataclass(frozen=True, eq=False)
-class Settings:
+class MARSSettings:
     """An estimator's parameters with the automatic ones worked out. The spans stay None, as they vary by term."""
 
     classes: bool
@@ -33,7 +33,7 @@ class Settings:
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class MARSProblem:
     """Rows whose weights count evidence. The first `real` are real, and `rare` are those of the rarer class."""
 
     X: Floats
@@ -43,7 +43,7 @@ class Problem:
     rare: Ints | None
 
     @classmethod
-    def of(cls, sample: Sample, classes: bool, most: int | None = None, seed: int = 0) -> "Problem":
+    def of(cls, sample: Sample, classes: bool, most: int | None = None, seed: int = 0) -> "MARSProblem":
         """At most `most` of the sample's rows. The common class is thinned first, which moves only the intercept."""
         X, y, weight, real = sample.X, sample.y, evidence_weights(sample, classes), len(sample.index)
         if most is not None and len(y) > most:

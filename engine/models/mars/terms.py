@@ -14,7 +14,7 @@ from ..schema import Schema
 ABOVE, BELOW, LINE = 1, -1, 0
 
 
-@storable
+@storable("mars-hinge")
 @dataclass(frozen=True)
 class Hinge:
     """How far a number is ABOVE or BELOW the knot, or, as a LINE, its signed distance. A missing cell gives 0."""
@@ -42,7 +42,7 @@ class Hinge:
 Factor = Hinge | Condition
 
 
-@storable
+@storable("mars-term")
 @dataclass(frozen=True)
 class Term:
     """A product of factors. A condition counts as 1 where it holds, and no factors make the constant."""

@@ -116,12 +116,12 @@ def _chosen(setting: Any, automatic: Amount) -> Amount:
     return automatic if setting == "auto" else type(automatic)(setting)
 
 
-@storable
+@storable("mlp-classifier")
 class MLPClassifier(_MLP, Classifier):
     """A Keras network with a sigmoid output, trained on cross-entropy by Adam."""
 
 
-@storable
+@storable("mlp-regressor")
 class MLPRegressor(_MLP, Regressor):
     """A Keras network with a linear output, trained on squared error by Adam."""
 

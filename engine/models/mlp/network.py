@@ -21,7 +21,7 @@ ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-@storable
+@storable("mlp-network")
 @dataclass(frozen=True, eq=False)
 class Network:
     """Each of `layers` has a line per unit: its weight on each unit of the layer before, and then its bias."""
@@ -47,7 +47,7 @@ class Network:
         return weighted_sums(inputs, self.layers[-1])[0]
 
 
-@storable
+@storable("mlp-history")
 @dataclass(frozen=True, eq=False)
 class History:
     """Mean loss by epoch, without penalties. There is no validation loss without early stopping.

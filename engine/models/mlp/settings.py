@@ -1,6 +1,6 @@
 """The network's settings as the user meets them."""
 
-from ..parameters import Choice, Counts, Flag, Number
+from ..parameters import Choice, Flag, Number, WholeNumbers
 from ..standardised import COMPRESS_TAILS
 
 ACTIVATION_NAMES = {"relu": "ReLU", "silu": "SiLU (smooth ReLU)", "tanh": "Tanh", "sigmoid": "Sigmoid"}
@@ -8,7 +8,7 @@ AUTOMATIC = {"auto": "Automatic"}
 STOPPING = ("early_stopping", (True,))
 
 PARAMETERS = (
-    Counts(
+    WholeNumbers(
         "hidden_layer_sizes",
         "Units in each hidden layer",
         "One number for each layer, from the inputs onwards. More and wider layers can learn finer patterns.",

@@ -24,7 +24,7 @@ _ENOUGH_ROWS, _ENOUGH_RARE = 100_000, 3_000
 
 
 @dataclass(frozen=True)
-class Settings:
+class PRIMSettings:
     alpha: float
     paste_alpha: float
     min_support: float | None
@@ -42,7 +42,7 @@ class Covering:
     Inside, the target is turned and scaled so that higher is always better.
     """
 
-    def __init__(self, rows: TrainingRows, settings: Settings) -> None:
+    def __init__(self, rows: TrainingRows, settings: PRIMSettings) -> None:
         self.rows, self.settings, self.binary = rows, settings, rows.is_classification
         self.origin = float(settings.lowest) if self.binary else float(np.average(rows.y, weights=rows.weight))
         self.unit = (-1 if settings.lowest else 1) * (1.0 if self.binary else float(rows.y.std()) or 1.0)

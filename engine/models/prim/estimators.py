@@ -10,9 +10,9 @@ from ...storable import storable
 from ...types import Floats, Ints
 from ..base import Classifier, Model, Regressor
 from ..rows import Sample, TrainingRows
-from ..rules import Rule
+from ..rules import DecisionRule
 from ..schema import Schema
-from .covering import Covering, Settings
+from .covering import Covering, PRIMSettings
 from .peeling import LOOK_AHEAD, MEAN, PER_ROW
 from .settings import PARAMETERS
 
@@ -64,7 +64,7 @@ class _PRIM(Model):
     def _fit(self, rows: TrainingRows) -> None:
         # The more sides and places a limit was picked from, the stronger the best of them looks by chance.
         by_chance = math.sqrt(math.log(2 * rows.X.size))
-        settings = Settings(
+        settings = PRIMSettings(
             alpha=self.peel_alpha,
             paste_alpha=self.paste_alpha,
             min_support=self.min_support,
@@ -108,15 +108,15 @@ class _PRIM(Model):
             values = raised / (raised + (1 - values) * (1 - rate) / (1 - overall))
         return values
 
-    def rules(self) -> list[Rule]:
+    def rules(self) -> list[DecisionRule]:
         """The boxes in order, then a rule without conditions for the rest. The first that applies gives the score."""
-        return [Rule(box, float(score)) for box, score in zip((*self.boxes_, ()), self.scores_, strict=True)]
+        return [DecisionRule(box, float(score)) for box, score in zip((*self.boxes_, ()), self.scores_, strict=True)]
 
     def box_of(self, X: Floats) -> Ints:
         """The position in `rules()` of the rule that decides each encoded row."""
         found = np.full(len(X), len(self.boxes_))
         for position, box in reversed(list(enumerate(self.boxes_))):
-            found[Rule(box, 0.0).holds(X)] = position
+            found[DecisionRule(box, 0.0).holds(X)] = position
         return found
 
     def score_encoded(self, X: Floats) -> Floats:
@@ -128,11 +128,11 @@ class _PRIM(Model):
         return {"box_sizes": [*earlier, self.trajectories_[box].size(step)]}
 
 
-@storable
+@storable("prim-classifier")
 class PRIMClassifier(_PRIM, Classifier):
     """Boxes that are rich in the positive class, as an ordered rule list."""
 
 
-@storable
+@storable("prim-regressor")
 class PRIMRegressor(_PRIM, Regressor):
     """Boxes in which a numeric target is high, as an ordered rule list."""

@@ -1,6 +1,6 @@
 """The parameter specs of the two PRIM estimators."""
 
-from ..parameters import Choice, Counts, Number
+from ..parameters import Choice, Number, WholeNumbers
 from .trajectory import PER
 
 MOST_BOXES = 100
@@ -107,7 +107,7 @@ PARAMETERS = (
         whole=True,
         advanced=True,
     ),
-    Counts(
+    WholeNumbers(
         "box_sizes",
         "Box sizes, in rows per million",
         "Fixes the first boxes at the peeling steps nearest to these sizes, with no pasting or dropping of limits. "

@@ -12,7 +12,7 @@ from ..rules import Condition, merge
 PER = 1_000_000
 
 
-@storable
+@storable("prim-trajectory")
 @dataclass(frozen=True, eq=False)
 class Trajectory:
     """Step 0 holds every row that earlier boxes left, and step k adds the limit `peels[k - 1]`.

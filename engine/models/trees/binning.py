@@ -16,7 +16,7 @@ from .workers import in_order
 _CELLS_TOGETHER = 200_000
 
 
-@storable
+@storable("binning")
 @dataclass(frozen=True, eq=False)
 class Binning:
     """Bin b of column j holds edges[j, b - 2] < value <= edges[j, b - 1]; spare edges are infinite.

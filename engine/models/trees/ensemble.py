@@ -12,7 +12,7 @@ from ...storable import storable
 from ...types import Floats, Ints
 from .binning import Binning
 from .draws import Draw, draw_rows
-from .grower import Table, Workspace, grow
+from .grower import BinnedRows, Workspace, grow
 from .nodes import SPARE_WORDS, STACK, check_nodes, find_leaves, leaf_value, pack_leaf, unpack
 from .splits import Limits
 from .structure import Tree
@@ -21,7 +21,7 @@ from .workers import in_order
 _ROWS_AT_ONCE = 65_536
 
 
-@storable
+@storable("forest-ensemble")
 @dataclass(frozen=True, eq=False)
 class Ensemble:
     """Tree t has the nodes and set words from `starts[t]` to `starts[t + 1]`. Leaves hold (score - centre) / scale."""
@@ -78,7 +78,7 @@ class Batch(NamedTuple):
 
 
 def grow_batch(
-    table: Table, draw: Draw, limits: Limits, work: Workspace, seeds: Ints, votes: bool, watched: Ints
+    table: BinnedRows, draw: Draw, limits: Limits, work: Workspace, seeds: Ints, votes: bool, watched: Ints
 ) -> Batch:
     """One call of a kernel for several trees: a thread that asks for the interpreter after each would mostly wait."""
     batch = Batch(
@@ -96,7 +96,7 @@ def grow_batch(
 
 @kernel(_nrt=False, locals={"count": int64})
 def _grow_batch(
-    table: Table,
+    table: BinnedRows,
     draw: Draw,
     limits: Limits,
     work: Workspace,

@@ -17,7 +17,7 @@ from ..schema import Schema
 from .binning import Binning
 from .draws import Draw
 from .ensemble import Batch, Ensemble, grow_batch
-from .grower import Table, Workspace
+from .grower import BinnedRows, Workspace
 from .nodes import set_words
 from .out_of_bag import OutOfBag
 from .settings import CRITERIA, CRITERION, DEPTH, LEAF, LEVEL_PENALTY, NO_LIMIT, SPLIT, amount, standard_target
@@ -125,7 +125,7 @@ class _Forest(Model):
     def _fit(self, rows: TrainingRows) -> None:
         binning, sample = Binning.learn(rows, self.n_jobs), rows.resampled()
         target, centre, scale = standard_target(rows)
-        table, places = Table.of(sample, binning, binning.apply(rows.X), target)
+        table, places = BinnedRows.of(sample, binning, binning.apply(rows.X), target)
         draw, limits = self._draw(places, sample.y, table.weight), self._limits(len(places), rows.X.shape[1])
         if self.bootstrap:
             # As in ranger and scikit-learn, weights act through the draw, and must not count a second time.
@@ -192,7 +192,7 @@ def _batched(seeds: Ints, rows: int) -> list[Ints]:
     return np.split(seeds, ends[:-1])
 
 
-@storable
+@storable("forest-classifier")
 class ForestClassifier(_Forest, Classifier):
     """A probability forest, or a classification forest whose score is its share of votes."""
 
@@ -232,7 +232,7 @@ class ForestClassifier(_Forest, Classifier):
         self.balanced = balanced
 
 
-@storable
+@storable("forest-regressor")
 class ForestRegressor(_Forest, Regressor):
     """A regression forest: the mean of its trees' leaf means."""
 

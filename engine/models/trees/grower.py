@@ -30,7 +30,7 @@ _LARGE_NODE = 1000
 _MOST_COLUMNS_KEPT = 1000
 
 
-class Table(NamedTuple):
+class BinnedRows(NamedTuple):
     """The binned real rows, then any synthetic ones. `weight` is that of one copy of a row, at most 1."""
 
     bins: Ints
@@ -39,7 +39,7 @@ class Table(NamedTuple):
     weight: Floats
 
     @classmethod
-    def of(cls, sample: Sample, binning: Binning, bins: Ints, target: Floats) -> tuple["Table", Ints]:
+    def of(cls, sample: Sample, binning: Binning, bins: Ints, target: Floats) -> tuple["BinnedRows", Ints]:
         """The table, and the place in it of each row of the sample. `bins` and `target` cover the real rows."""
         places = sample.index
         if sample.synthetic is not None:
@@ -69,7 +69,7 @@ class Workspace(NamedTuple):
     sets: Ints
 
     @classmethod
-    def create(cls, table: Table, limits: Limits, stop: Ints) -> "Workspace":
+    def create(cls, table: BinnedRows, limits: Limits, stop: Ints) -> "Workspace":
         columns, rows = table.bins.shape
         nodes = min(2 * rows, MOST_NODES)
         words = min(rows * set_words(int(table.levels.max())), IS_SET - 2 * SPARE_WORDS) + 2 * SPARE_WORDS
@@ -90,7 +90,7 @@ class Workspace(NamedTuple):
 
 # Untyped, a counter that starts at a constant would have numba compile everything it is passed to twice.
 @kernel(_nrt=False, locals={"nodes": int64, "words": int64})
-def grow(table: Table, copies: Ints, limits: Limits, work: Workspace) -> tuple[int, int]:
+def grow(table: BinnedRows, copies: Ints, limits: Limits, work: Workspace) -> tuple[int, int]:
     """Grow a tree on `copies` of each row, and give the numbers of nodes and of set words that it has.
 
     A node's rows are a range of records, which move to the other half of `work.records` at each depth.
@@ -137,7 +137,7 @@ def random_below(state: Ints, limit: int) -> int:
 
 
 @kernel(**INNER)
-def _fill_records(table: Table, copies: Ints, records: Floats) -> int:
+def _fill_records(table: BinnedRows, copies: Ints, records: Floats) -> int:
     count = 0
     for row in range(len(copies)):
         weight = copies[row] * table.weight[row]
@@ -160,7 +160,7 @@ def _can_split(records: Floats, target: Floats, limits: Limits) -> bool:
 
 @kernel(**INNER)
 def _best_split(
-    records: Floats, kept: Floats, table: Table, limits: Limits, work: Workspace, words: int
+    records: Floats, kept: Floats, table: BinnedRows, limits: Limits, work: Workspace, words: int
 ) -> tuple[float, int, int]:
     """The gain, column and test. A column that is constant in this node does not count as tried."""
     best, best_column, best_test, noise = -1.0, 0, 0, -1.0

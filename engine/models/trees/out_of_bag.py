@@ -13,7 +13,7 @@ from ..rows import TrainingRows
 _MOST_WATCHED = 10_000  # Of each class: enough for a curve, and a small cost on any table.
 
 
-@storable
+@storable("out-of-bag-curve")
 @dataclass(frozen=True, eq=False)
 class OutOfBagCurve:
     """ROC AUC or R2 by number of trees. It is `optimistic` when left-out rows have kin among the drawn ones."""

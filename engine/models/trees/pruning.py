@@ -15,7 +15,7 @@ _EVERY_SIZE_UP_TO = 40
 _LARGER_SIZES = 40
 
 
-@storable
+@storable("prunable-tree")
 @dataclass(frozen=True, eq=False)
 class PrunableTree:
     """A grown tree. A split stays while the price of a leaf is below its `strength`, which is 0 in leaves."""

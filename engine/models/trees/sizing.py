@@ -15,7 +15,7 @@ from .pruning import PrunableTree
 _EVIDENCE = 2.0
 
 
-@storable
+@storable("pruning-curve")
 @dataclass(frozen=True, eq=False)
 class PruningCurve:
     """The loss of each subtree, from the root up, on its own rows and, if there were folds, on held-out rows.

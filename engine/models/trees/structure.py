@@ -13,7 +13,7 @@ from .binning import Binning
 from .nodes import IS_SET, MISSING_RIGHT, STACK, check_nodes, find_leaves, sum_upwards, unpack
 
 
-@storable
+@storable("tree")
 @dataclass(frozen=True, eq=False)
 class Tree:
     """`nodes` and `sets` are as nodes.py describes. `values` holds each node's score."""

@@ -12,10 +12,10 @@ from ...types import Floats, Ints
 from ..base import Classifier, Features, Model, Regressor
 from ..parameters import Choice, Number, Parameter
 from ..rows import Sample, TrainingRows
-from ..rules import Rule
+from ..rules import DecisionRule
 from ..schema import Schema
 from .binning import Binning
-from .grower import Table, Workspace, grow
+from .grower import BinnedRows, Workspace, grow
 from .nodes import SPARE_WORDS
 from .pruning import PrunableTree, best_first, error_gains
 from .settings import CRITERIA, CRITERION, DEPTH, LEAF, LEVEL_PENALTY, NO_LIMIT, SPLIT, amount, standard_target
@@ -166,14 +166,17 @@ class _Tree(Model):
     def get_n_leaves(self) -> int:
         return len(self.tree_.leaves)
 
-    def rules(self) -> list[Rule]:
+    def rules(self) -> list[DecisionRule]:
         """One rule for each leaf, highest score first. Every row meets exactly one."""
-        return [Rule(self.tree_.conditions(leaf), float(self.tree_.values[leaf])) for leaf in self.tree_.ranked_leaves]
+        return [
+            DecisionRule(self.tree_.conditions(leaf), float(self.tree_.values[leaf]))
+            for leaf in self.tree_.ranked_leaves
+        ]
 
     def _grow(self, job: _Job, fold: Fold | None) -> tuple[PrunableTree, Sample, Ints]:
         """A fold's tree, with the held-out rows and their leaves. Without a fold, all rows are grown on and given."""
         fit, held = (job.rows.resampled(), None) if fold is None else job.rows.divide(fold)
-        table, places = Table.of(fit, job.binning, job.bins, job.target)
+        table, places = BinnedRows.of(fit, job.binning, job.bins, job.target)
         weight = table.weight[places]
         criterion, unit = CRITERIA[self.criterion]
         unit *= job.scale**2 / weight.sum()
@@ -212,7 +215,7 @@ def _suitable_leaf(rows: TrainingRows) -> int:
     return max(min(max(10, math.isqrt(size) // 20), size // 15, rare // 2), 1)
 
 
-@storable
+@storable("tree-classifier")
 class TreeClassifier(_Tree, Classifier):
     """A classification tree whose score is the positive share of a leaf."""
 
@@ -252,7 +255,7 @@ class TreeClassifier(_Tree, Classifier):
         self.prune_by = prune_by
 
 
-@storable
+@storable("tree-regressor")
 class TreeRegressor(_Tree, Regressor):
     """A regression tree whose prediction is the mean of a leaf."""
 

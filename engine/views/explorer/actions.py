@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from ...analysis.result import Result
 from ...analysis.state import Analysis
 from ...analysis.thresholds import is_worth_reserving, threshold_by_rule, threshold_of
 from ...evaluation.business import Costs
 from ...evaluation.decisions import Decisions, Pin
+from ...training.result import Result
 
 Action = dict[str, Any]
 

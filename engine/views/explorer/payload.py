@@ -9,14 +9,13 @@ from typing import Any
 import pandas as pd
 
 from ...analysis import thresholds
-from ...analysis.memo import remember
-from ...analysis.result import Result
 from ...analysis.state import Analysis
 from ...data.dataset import Dataset
 from ...data.table import Column, Table
 from ...evaluation.counts import CELLS
 from ...evaluation.segments import MOST_SEGMENTS, by_segment
 from ...evaluation.spelling import parse_rule
+from ...training.result import Result
 from ...types import Part
 from ...wording import number
 from ..theme import GUIDE, NEGATIVE, PLOTLY_CONFIG, POSITIVE, inert
@@ -140,7 +139,7 @@ def _cost_range(analysis: Analysis, result: Result) -> dict[str, Any] | None:
     """The interval that the report gives."""
     threshold = thresholds.threshold_of(analysis, result).value
     memo = ("cost", result.key, threshold, analysis.decisions.terms)
-    _, *ends = remember(result.dataset, memo, lambda: thresholds.cost_on_test_rows(analysis, result, threshold))
+    _, *ends = result.dataset.cache.get(memo, lambda: thresholds.cost_on_test_rows(analysis, result, threshold))
     return {"key": result.key, "threshold": threshold, "range": ends} if all(map(math.isfinite, ends)) else None
 
 

@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass
 
 from ...analysis import thresholds
-from ...analysis.result import Result
 from ...analysis.state import Analysis
 from ...analysis.tables import performance
 from ...evaluation.comparison import MEASURES
 from ...evaluation.counts import Confusion, count
 from ...evaluation.intervals import rate_intervals
+from ...training.result import Result
 from ...wording import exact, number, percent
 
 

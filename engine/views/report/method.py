@@ -1,9 +1,9 @@
 """How the data was split and the model and threshold chosen, as headed paragraphs."""
 
 from ...analysis import thresholds
-from ...analysis.result import Result
 from ...analysis.state import Analysis
 from ...data.dataset import Dataset
+from ...training.result import Result
 from ...wording import count, exact, listing, number, percent
 
 

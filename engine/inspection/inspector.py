@@ -5,20 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-from ..evaluation import influence
+from ..inspection import influence
 from ..models.base import Model
 from ..models.schema import Feature
 from ..progress import Monitor
+from ..training.result import Result
 from ..types import Floats, Ints
-from .memo import remember
-from .result import Result
 
 MOST_ROWS = 3000
 AVERAGED_ROWS = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Probe:
+class Inspector:
     result: Result
 
     @property
@@ -56,8 +55,7 @@ class Probe:
 
     def importance(self, monitor: Monitor) -> influence.Importance:
         dataset = self.result.dataset
-        return remember(
-            dataset,
+        return dataset.cache.get(
             ("importance", self.result.key),
             lambda: influence.permutation_importance(self.score, self.X, self.actual, dataset.task, monitor),
         )

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..analysis.result import Result
+from ..training.result import Result
 from ..types import Floats, Ints
 from ..wording import number, percent
 
@@ -27,7 +27,7 @@ class Tally:
 
 
 @dataclass(frozen=True, eq=False)
-class RegionCensus(ABC):
+class RegionCounts(ABC):
     result: Result
 
     @abstractmethod

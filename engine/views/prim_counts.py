@@ -7,19 +7,18 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..analysis.memo import remember
-from ..evaluation.influence import probe_rows
+from ..inspection.influence import probe_rows
 from ..models.prim import PRIMClassifier, PRIMRegressor
 from ..models.rules import Condition
 from ..types import Bools, Floats, Ints
 from ..wording import count, number
-from .census import RegionCensus, Tally
+from .region_counts import RegionCounts, Tally
 
 _MOST_DOTS, _MOST_TYPICAL = 2500, 5000
 
 
 @dataclass(frozen=True, eq=False)
-class BoxCensus(RegionCensus):
+class BoxCounts(RegionCounts):
     """Arrays have one entry per box, and a last one for the rest. Without a `threshold` none is flagged."""
 
     threshold: float | None
@@ -55,7 +54,7 @@ class BoxCensus(RegionCensus):
             rows = fitted[probe_rows(dataset.y[fitted], dataset.task, _MOST_DOTS)]
             return self.model.encode(dataset.X.iloc[rows]), dataset.y[rows]
 
-        return remember(dataset, ("box dots", self.result.key), draw)
+        return dataset.cache.get(("box dots", self.result.key), draw)
 
     @cached_property
     def typical(self) -> Floats:
@@ -66,7 +65,7 @@ class BoxCensus(RegionCensus):
             rows = np.random.default_rng(0).choice(fitted, min(len(fitted), _MOST_TYPICAL), replace=False)
             return self.model.encode(dataset.X.iloc[rows])
 
-        return remember(dataset, ("box typical rows", self.result.key), draw)
+        return dataset.cache.get(("box typical rows", self.result.key), draw)
 
     def limits(self, conditions: Sequence[Condition], most_levels: int = 6) -> list[str]:
         schema, gaps = self.model.schema_, self._survey[1]
@@ -120,7 +119,7 @@ class BoxCensus(RegionCensus):
                 gaps |= np.isnan(block).any(axis=0)
             return np.concatenate(boxes), gaps
 
-        return remember(self.result.dataset, ("boxes of rows", self.result.key), compute)
+        return self.result.dataset.cache.get(("boxes of rows", self.result.key), compute)
 
     def _tally(self, rows: Ints) -> Tally:
         box, size = self._survey[0][rows], len(self.names)

@@ -8,10 +8,10 @@ import pandas as pd
 from ..data.dataset import Dataset
 from ..evaluation.scored import Scored
 from ..models.base import Model
+from ..palette import model_colour
 from ..training.run import Run
 from ..training.variant import Variant
 from ..types import Floats, Ints, Part
-from ..views.theme import model_colour
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.evaluation.influence import permutation_importance, scores_on_grid
+from engine.inspection.influence import permutation_importance, scores_on_grid
 from engine.progress import Monitor
 
 X = np.random.default_rng(0).normal(size=(3000, 3))

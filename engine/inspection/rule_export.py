@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..models.rules import Rule, sql_name
+from ..models.rules import DecisionRule, sql_name
 from ..models.schema import Schema
+from ..training.result import Result
 from ..wording import exact, number
-from .result import Result
 
 
 def has_rules(result: Result) -> bool:
@@ -48,9 +48,9 @@ def rules_sql(result: Result, threshold: float | None, table: str = "new_rows") 
     return f"{note if derived else ''}SELECT scored.*{flag}\nFROM (\n{inner}\n) scored;\n"
 
 
-def _rules(result: Result) -> tuple[list[Rule], Schema]:
+def _rules(result: Result) -> tuple[list[DecisionRule], Schema]:
     """Between them the rules cover every row, so the last needs no test."""
     assert result.model is not None
-    rules: list[Rule] = result.model.rules()
+    rules: list[DecisionRule] = result.model.rules()
     values = result.correct(np.array([rule.value for rule in rules]))
     return [replace(rule, value=float(value)) for rule, value in zip(rules, values, strict=True)], result.model.schema_

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..evaluation.counts import count
 from ..models.schema import Feature
 from ..progress import Monitor
 from ..types import Floats, Ints, Task
-from .counts import count
 
 Score = Callable[[Floats], Floats]
 

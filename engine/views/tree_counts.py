@@ -7,16 +7,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..analysis.memo import remember
 from ..models.schema import Schema
 from ..models.trees.structure import Tree
 from ..types import Bools, Floats, Ints
 from ..wording import count, shorten
-from .census import RegionCensus, Tally
+from .region_counts import RegionCounts, Tally
 
 
 @dataclass(frozen=True, eq=False)
-class Census(RegionCensus):
+class TreeCounts(RegionCounts):
     """`tree` is the result's own, another size of it, or one of its forest. Without a `threshold` none is flagged."""
 
     tree: Tree
@@ -112,7 +111,7 @@ class Census(RegionCensus):
 
     @cached_property
     def _leaves(self) -> Ints:
-        return self.tree.apply_binned(remember(self.result.dataset, ("tree bins", self.result.key), self._bins))
+        return self.tree.apply_binned(self.result.dataset.cache.get(("tree bins", self.result.key), self._bins))
 
     def _bins(self) -> Ints:
         return np.concatenate([self.tree.binning.apply(block) for block in self._encoded_blocks()], axis=1)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..analysis.result import Result
 from ..models.design import MISSING, NUMBER, Design
 from ..models.hme import HMEClassifier, HMERegressor
 from ..models.hme.mixture import Mixture
 from ..models.rows import Sample
 from ..models.schema import Schema
 from ..models.standardised import search_sample
+from ..training.result import Result
 from ..types import Floats, Ints
 from ..wording import listing, number, percent, shorten
 from .effects import round_steps, step_names
@@ -22,7 +22,7 @@ LEAST_SWAY = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class HMESummary:
     """By node: its `shares` of the rows, their mean `outcomes`, and the `reasons` for which a row goes there.
 
     By input: its `names`, its `spreads` over the rows, round `steps` in its own units, and `step_names`.
@@ -42,7 +42,7 @@ class Reading:
     step_names: list[str]
 
     @classmethod
-    def of(cls, result: Result) -> "Reading":
+    def of(cls, result: Result) -> "HMESummary":
         model, dataset, fitted = result.model, result.dataset, result.fitted_rows
         assert isinstance(model, HMEClassifier | HMERegressor)
         classes = dataset.task == "classification"

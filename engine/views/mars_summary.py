@@ -8,18 +8,17 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from ..analysis.memo import remember
-from ..analysis.probe import Probe
-from ..analysis.result import Result
+from ..inspection.inspector import Inspector
 from ..models.mars import MARSClassifier, MARSRegressor
 from ..models.mars.terms import Hinge, Term
 from ..models.schema import Feature
+from ..training.result import Result
 from ..types import Floats
 from ..wording import listing, number, percent
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class MARSSummary:
     result: Result
 
     @property
@@ -39,12 +38,14 @@ class Reading:
 
     @cached_property
     def X(self) -> Floats:
-        return remember(self.result.dataset, ("everyday rows", self.result.key), lambda: Probe(self.result).everyday_X)
+        return self.result.dataset.cache.get(
+            ("everyday rows", self.result.key), lambda: Inspector(self.result).everyday_X
+        )
 
     @cached_property
     def gaps(self) -> list[bool]:
         dataset = self.result.dataset
-        return remember(dataset, "columns with gaps", lambda: dataset.X.isna().any().tolist())
+        return dataset.cache.get("columns with gaps", lambda: dataset.X.isna().any().tolist())
 
     @cached_property
     def parts(self) -> Floats:
