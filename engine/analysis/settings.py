@@ -42,7 +42,10 @@ class Settings:
             by_hand={renamed[key]: entry for key, entry in decisions.by_hand.items() if key in renamed},
             pins=tuple(replace(pin, key=renamed[pin.key]) for pin in decisions.pins if pin.key in renamed),
         )
-        return cls(analysis.question, variants, analysis.source.options, decisions, analysis.unit)
+        assert analysis.table is not None
+        # Kinds of columns that the table no longer has would be refused by the run command.
+        reading = replace(analysis.source.options, kinds=analysis.table.reading.kinds)
+        return cls(analysis.question, variants, reading, decisions, analysis.unit)
 
     def dumps(self) -> str:
         fields = {"format": FORMAT, "version": VERSION, **asdict(self)}

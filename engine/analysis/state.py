@@ -73,7 +73,7 @@ class Analysis:
         assert self.source is not None
         assert self.question is not None
         source = replace(self.source, options=options)
-        table = read_table(source)
+        table = read_table(source, skip_absent=True)
         keeps_target = self.question.target in table.frame.columns
         self._ask(source, table, self.question if keeps_target else suggest_question(table))
 

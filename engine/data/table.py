@@ -21,6 +21,12 @@ class Column:
 
     Numbers have a `decimal` mark and perhaps a `unit` that is typed beside them. Dates have a `date_order`
     and the `calendar` parts that serve as predictors. `guessed` says that the cells allow another reading.
+
+    The rest records how cells became values. `spellings` pairs each cell of a category that is not written as its
+    label with that label, or with None if it counts as missing. Among numbers, `placeholders` such as -9999 count as
+    missing, `has_limits` says that `<1.5` is 1.5, and `is_clock` that `22:30` is 22.5 hours. `lost_digits` marks
+    identifiers that a spreadsheet has rounded, so that equal cells need not mean the same thing. `date_style` names
+    the habits that the dates are written with, and `last_year` is the latest that two digits can stand for.
     """
 
     name: str
@@ -31,6 +37,13 @@ class Column:
     date_order: DateOrder | None = None
     calendar: tuple[str, ...] = ()
     guessed: bool = False
+    spellings: tuple[tuple[str, str | None], ...] = ()
+    placeholders: tuple[float, ...] = ()
+    has_limits: bool = False
+    is_clock: bool = False
+    lost_digits: bool = False
+    date_style: tuple[str, ...] = ()
+    last_year: int = 2049
 
 
 @storable("table")
@@ -91,7 +104,8 @@ def summary(table: Table) -> dict[str, Any]:
         {"name": column.name, "kind": column.kind, "missing": column.missing, **_details(column, values)}
         for column, (_, values) in zip(table.columns, table.frame.items(), strict=True)
     ]
-    return {"rows": len(table.frame), "columns": columns, "notes": [note.with_flags() for note in table.notes]}
+    notes = [note.with_flags() for note in table.notes]
+    return {"rows": len(table.frame), "encoding": table.reading.encoding, "columns": columns, "notes": notes}
 
 
 def _details(column: Column, values: pd.Series) -> dict[str, Any]:

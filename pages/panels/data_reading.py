@@ -57,9 +57,7 @@ def show(analysis: Analysis) -> None:
     change = partial(reread, analysis)
     if len(table.sheets) > 1:
         # Another sheet has another layout.
-        choose = bound(
-            analysis, "sheet", table.reading.sheet, lambda sheet: change(sheet=sheet, header_row=None, kinds=())
-        )
+        choose = bound(analysis, "sheet", table.reading.sheet, lambda sheet: change(sheet=sheet, header_row=None))
         st.selectbox("Sheet" if table.format == "workbook" else "File", table.sheets, width=320, **choose)
     if table.format != "parquet":
         layout_controls("read", table.reading, change, is_text=table.format == "text")
@@ -77,10 +75,6 @@ def show(analysis: Analysis) -> None:
 
 def layout_controls(scope: str, options: ReadOptions, change: Callable[..., None], is_text: bool = True) -> None:
     """`change` is called with the option that the user sets."""
-
-    def change_layout(**changes: Any) -> None:
-        change(**changes, kinds=())  # The columns are about to have other names.
-
     with st.container(horizontal=True):
         st.number_input(
             "Column names are in row",
@@ -90,15 +84,13 @@ def layout_controls(scope: str, options: ReadOptions, change: Callable[..., None
             placeholder="Automatic",
             width=260,
             help="0 means that the columns have no names. Rows above this one are skipped.",
-            **bound(
-                session.current(), f"{scope}-header", options.header_row, lambda row: change_layout(header_row=row)
-            ),
+            **bound(session.current(), f"{scope}-header", options.header_row, lambda row: change(header_row=row)),
         )
         if is_text:
-            _select(scope, "separator", "Separator", _SEPARATORS, options, change_layout, accept_new_options=True)
+            _select(scope, "separator", "Separator", _SEPARATORS, options, change, accept_new_options=True)
             help_text = "Change this if accents or other letters look wrong. Any encoding's name can be typed."
             extras = {"accept_new_options": True, "help": help_text}
-            _select(scope, "encoding", "Encoding", _ENCODINGS, options, change_layout, **extras)
+            _select(scope, "encoding", "Encoding", _ENCODINGS, options, change, **extras)
 
 
 def _select(

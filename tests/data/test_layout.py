@@ -56,7 +56,7 @@ def test_a_clean_file_needs_no_notes_and_is_summarised():
         {"name": "region", "kind": "category", "missing": 0, "levels": ["Côte", "Nord", "Süd"]},
         {"name": "outcome", "kind": "category", "missing": 0, "levels": ["fraud", "ok"]},
     ]
-    assert summary(read(TEXT)) == {"rows": 300, "columns": columns, "notes": []}
+    assert summary(read(TEXT)) == {"rows": 300, "encoding": "utf-8", "columns": columns, "notes": []}
 
 
 @pytest.mark.parametrize("kind", ["export details", "units below", "bare totals", "header on every page"])

@@ -118,6 +118,8 @@ def test_an_ambiguous_date_is_pointed_out_and_can_be_settled():
 def test_labels_that_differ_in_case_spaces_or_form_are_one():
     table = read_column(["fraud", "FRAUD", "Fraud ", "Süd", "Süd", "Süd", "su\u0308d", "  ", "#N/A"])
     assert cells(table.frame.value) == ["fraud"] * 3 + ["Süd"] * 4 + [None, None]
+    respelled = {"FRAUD": "fraud", "Fraud ": "fraud", "su\u0308d": "Süd", "#N/A": None}
+    assert respelled.items() <= dict(table.columns[0].spellings).items()
 
 
 def test_any_kind_can_be_overruled():

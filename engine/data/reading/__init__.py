@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from ...notes import Note
 from ..source import Source
-from ..spelling import require
+from ..spelling import find, require
 from ..table import Table
 from .cells import Cells, Needs
 from .columns import Converted, convert, look_at
@@ -19,10 +19,16 @@ from .formats import open_cells
 _MOST_COLUMN_NOTES = 20
 
 
-def read_table(source: Source) -> Table:
+def read_table(source: Source, *, skip_absent: bool = False) -> Table:
+    """An option about a column that the file lacks is refused, or with `skip_absent` passed over.
+
+    Under another encoding, sheet or header row the column may be back, so a page keeps such options.
+    """
     options = source.options
     cells = open_cells(source, Needs(text=bool(options.kinds or options.decimal)))
-    kinds = {require(name, cells.names): kind for name, kind in options.kinds}
+    kinds = {
+        require(name, cells.names): kind for name, kind in options.kinds if not skip_absent or find(name, cells.names)
+    }
     wanted = [kinds.get(name) for name in cells.names]
     # Arrow's kernels release the GIL, so columns convert side by side.
     with ThreadPoolExecutor(pa.cpu_count()) as pool:

@@ -12,7 +12,7 @@ from ...notes import Note
 from ...wording import count
 from ..calendar import varying_parts
 from ..source import DateOrder, Kind
-from ..spelling import quoted
+from ..spelling import quoted, tidy
 from ..table import Column
 from . import dates, labels, numbers
 from .cells import as_text, decoded, is_encoded, is_text, sample
@@ -114,10 +114,11 @@ def convert_labels(name: str, cells: pa.ChunkedArray, kind: Kind | None) -> Conv
     if kind == "text" or is_unique or ((found := labels.Labels(cells)).are_free_text() and kind is None):
         text = labels.free_text(decoded(cells))
         return Converted(Column(name, "text", int(text.isna().sum())), text)
-    values, merged = found.categories()
+    values, spellings = found.categories()
+    merged = list({tidy(cell): label for cell, label in spellings if label and tidy(cell) != label}.items())
     notes: tuple[Note, ...] = ()
     if merged:
         old, usual = merged[0]
         others = f", and likewise {count(len(merged) - 1, 'more spelling')}" if len(merged) > 1 else ""
         notes = (Note("merged-spellings", f"In {name!r}, {quoted([old])} is read as {quoted([usual])}{others}."),)
-    return Converted(Column(name, "category", int(values.isna().sum())), values, notes)
+    return Converted(Column(name, "category", int(values.isna().sum()), spellings=spellings), values, notes)

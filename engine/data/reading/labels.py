@@ -13,6 +13,8 @@ from ..spelling import SPREADSHEET_ERRORS, key, loose_key, tidy
 _FEW_LEVELS = 20
 _WORDS_IN_A_SENTENCE = 6
 
+Respelled = tuple[tuple[str, str | None], ...]
+
 
 class Labels:
     """A column's distinct spellings, and which of them each cell has."""
@@ -30,11 +32,11 @@ class Labels:
             return False
         return distinct > 0.7 * self._filled or (distinct > 0.2 * self._filled and are_sentences(self.spellings))
 
-    def categories(self) -> tuple[pd.Categorical, list[tuple[str, str]]]:
-        """The column with each label spelled one way, and the pairs of an old spelling and the one it became."""
+    def categories(self) -> tuple[pd.Categorical, Respelled]:
+        """The column with each label spelled one way, and the cells that were spelled otherwise."""
         if _are_plainly_distinct(self.spellings):
             order = pc.sort_indices(self.spellings)
-            return self._recoded(np.argsort(order), self.spellings.take(order)), []
+            return self._recoded(np.argsort(order), self.spellings.take(order)), ()
         spellings = [tidy(text) for text in self.spellings.to_pylist()]
         alike: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
         keys = list(map(key, spellings))
@@ -44,8 +46,11 @@ class Labels:
         for folded, text, times in zip(keys, spellings, counts.tolist(), strict=True):
             alike[folded][text] += times
         chosen = {folded: _usual(forms) for folded, forms in alike.items() if _is_label(folded)}
-        merged = [(text, usual) for folded, usual in chosen.items() for text in alike[folded] if text != usual]
-        return self._categorical([chosen.get(folded) for folded in keys]), merged
+        return self._relabelled([chosen.get(folded) for folded in keys])
+
+    def _relabelled(self, labels: list[str | None]) -> tuple[pd.Categorical, Respelled]:
+        pairs = zip(self.spellings.to_pylist(), labels, strict=True)
+        return self._categorical(labels), tuple((cell, label) for cell, label in pairs if cell and cell != label)
 
     def categories_like(self, levels: Sequence[str]) -> pd.Categorical:
         """The column in the spellings of known levels. Other labels stay as they are."""

@@ -1,0 +1,28 @@
+from dataclasses import replace
+
+import pytest
+
+from engine.analysis.settings import Settings
+from engine.analysis.state import Analysis
+from engine.data.dataset import Question
+from engine.errors import InputError
+from tests.data.tables import claims, read, source
+
+FILE = claims().rename(columns={"age": "âge"})
+KINDS = (("âge", "category"),)
+
+
+def test_trying_another_encoding_and_going_back_keeps_the_kinds():
+    analysis = Analysis()
+    analysis.load(source(FILE, kinds=KINDS), Question("outcome"), models=())
+    before = analysis.dataset.fingerprint
+    analysis.reread(replace(analysis.source.options, encoding="cp1251"))
+    assert "âge" not in analysis.table.frame
+    assert Settings.of(analysis).reading.kinds == ()
+    analysis.reread(replace(analysis.source.options, encoding="utf-8"))
+    assert (analysis.table.column("âge").kind, analysis.dataset.fingerprint) == ("category", before)
+
+
+def test_a_first_reading_refuses_the_kind_of_an_absent_column():
+    with pytest.raises(InputError, match="no column named 'âge'"):
+        read(FILE, kinds=KINDS, encoding="cp1251")
