@@ -4,7 +4,6 @@ import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from imblearn.over_sampling import ADASYN, SMOTE, SMOTEN, BorderlineSMOTE, RandomOverSampler
@@ -57,18 +56,6 @@ def _blocks(rare: Bools, size: int, seed: int) -> list[Ints]:
     shuffled = np.random.default_rng(seed).permutation(len(rare))
     by_class = shuffled[np.argsort(rare[shuffled], kind="stable")]
     return [np.sort(by_class[start::count]) for start in range(count)]
-
-
-class _TracedSMOTE(SMOTE):
-    """SMOTE that records where each new row came from, through the hook that SMOTENC overrides.
-
-    SMOTENC itself spends ten times as long assigning levels in sparse matrices, and a pruned tree
-    resamples 66 times.
-    """
-
-    def _generate_samples(self, X: Floats, pool: Floats, neighbours: Ints, seeds: Ints, *rest: Any) -> Floats:
-        self.neighbours_, self.seeds_ = neighbours, seeds
-        return super()._generate_samples(X, pool, neighbours, seeds, *rest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,20 +125,27 @@ class _Neighbourhood:
         return TomekLinks.is_tomek(self.rare.astype(int), nearest, [0])
 
     def _smote(self, wanted: int, seed: int) -> Floats:
-        settings = {"sampling_strategy": {1: wanted}, "random_state": seed}
+        """Gives the rows that SMOTE and SMOTENC give.
+
+        SMOTENC spends ten times as long assigning levels in sparse matrices, and a pruned tree resamples 66
+        times. The vote needs each new row's parent, which SMOTE does not tell, so the draw is made here.
+        """
         if self.numbers == 0:
-            return self._made_by(SMOTEN(k_neighbors=self._neighbours, **settings), self.cells, self.rare)
-        # With numbers present, only the rare rows are consulted; one common row makes it a two-class problem.
-        rows = np.append(np.flatnonzero(self.rare), np.argmin(self.rare))
-        cells = self.cells[rows]
-        gap = np.median(cells[:-1, : self.numbers].std(axis=0)) or 1.0
-        sampler = _TracedSMOTE(k_neighbors=MixedNeighbours(self._neighbours + 1, self.numbers, gap), **settings)
-        numbers = self._made_by(sampler, cells, self.rare[rows])[:, : self.numbers]
-        # SMOTE-NC: a new row takes each level from the vote of its seed's neighbours, with ties drawn at random.
-        levels = cells[sampler.neighbours_, self.numbers :]
-        votes = (levels[:, :, None] == levels[:, None]).sum(axis=2)[sampler.seeds_]
+            sampler = SMOTEN(k_neighbors=self._neighbours, sampling_strategy={1: wanted}, random_state=seed)
+            return self._made_by(sampler, self.cells, self.rare)
+        cells = self.cells[self.rare]
+        numbers = cells[:, : self.numbers]
+        search = MixedNeighbours(self._neighbours + 1, self.numbers, np.median(numbers.std(axis=0)) or 1.0)
+        neighbours = search.fit(cells).kneighbors(cells)[:, 1:]
+        draws = np.random.RandomState(seed)
+        parents, chosen = np.divmod(draws.randint(neighbours.size, size=wanted - len(cells)), self._neighbours)
+        steps = draws.uniform(size=(len(parents), 1))
+        blends = numbers[parents] + steps * (numbers[neighbours[parents, chosen]] - numbers[parents])
+        # SMOTE-NC: a new row takes each level from the vote of its parent's neighbours, with ties drawn at random.
+        levels = cells[neighbours, self.numbers :]
+        votes = (levels[:, :, None] == levels[:, None]).sum(axis=2)[parents]
         winner = (votes + np.random.default_rng(seed).random(votes.shape)).argmax(axis=1)
-        return np.hstack([numbers, levels[sampler.seeds_[:, None], winner, np.arange(levels.shape[2])]])
+        return np.hstack([blends, levels[parents[:, None], winner, np.arange(levels.shape[2])]])
 
     def _near_the_border(self, method: str, wanted: int, seed: int) -> Floats:
         """Neither method has a variant for categories, so a new row takes each level from its nearer parent."""

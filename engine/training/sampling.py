@@ -27,7 +27,42 @@ METHODS = {
 @storable("sampling")
 @dataclass(frozen=True)
 class Sampling:
-    """A method, and the number of rare rows wanted for each common one. It serves as a model's `sampler`."""
+    """A way to even out the classes, to pass as `sampler` to a classifier's `fit`.
+
+    Every method takes categories, missing cells and row weights, and finds neighbours on standardised numbers.
+    It is applied after each of the model's inner splits, so no held-out row is a copy or a blend of a fitted one.
+
+    Parameters
+    ----------
+    method : str, default="none"
+        "none"; "weights" for class weights; "under" or "over" to drop or repeat rows at random; "smote",
+        "borderline", "adasyn" or "smoteenn" to make new rare rows; or "tomek" to drop common rows at the border.
+    ratio : float, default=1.0
+        The rare rows wanted for each common one, above 0 and at most 1. Rows that are already this even are left
+        alone. "none" and "tomek" ignore it.
+
+    Attributes
+    ----------
+    title : str
+        The method and its ratio, as the dashboard words them.
+    is_active : bool
+        Whether the method is anything but "none".
+    has_ratio : bool
+        Whether the method heeds `ratio`.
+
+    Examples
+    --------
+    Resampling moves the scores away from the real base rate, here one in ten.
+
+    >>> import numpy as np
+    >>> from skewlens import LinearClassifier, Sampling
+    >>> X, y = np.random.default_rng(0).normal(size=(500, 2)), np.arange(500) % 10 == 0
+    >>> model = LinearClassifier(random_state=0).fit(X, y, sampler=Sampling("smote"))
+    >>> print(model.predict_proba(X)[:, 1].mean().round(1))
+    0.5
+    >>> Sampling("under", ratio=0.25).title
+    'Undersampling to 1:4'
+    """
 
     method: str = "none"
     ratio: float = 1.0
