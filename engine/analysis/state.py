@@ -16,13 +16,14 @@ from ..models.registry import model_spec
 from ..notes import Note
 from ..progress import Monitor
 from ..storage.store import new_id
+from ..training.backends import open_workers
 from ..training.background import Activity
 from ..training.result import Result
 from ..training.run import import_scores
 from ..training.sampling import Sampling
 from ..training.study import Study, study_sampling
 from ..training.variant import IMPORTED, Variant
-from ..training.workers import Workers, open_workers
+from ..training.workers import Workers
 from ..types import Part
 from ..wording import shorten
 from .lineup import LONGEST_NAME, Lineup, distinct

@@ -14,8 +14,8 @@ from ..data.spelling import require
 from ..errors import InputError
 from ..evaluation.decisions import Decisions
 from ..evaluation.spelling import parse_rule
+from ..training.backends import open_workers
 from ..training.variant import Variant
-from ..training.workers import open_workers
 from .flags import refuse_options_for_classes, settings_of
 from .options import Flags
 from .outputs import make_folder, write_outputs

@@ -1,28 +1,34 @@
 """Runs jobs on a Dask cluster. Datasets, jobs and outcomes travel in the saved format."""
 
+import logging
+import os
 import threading
 import time
 import uuid
-import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import InvalidStateError
 from contextlib import suppress
 from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import dask.config
 from distributed import Client, Event, KilledWorker, get_worker
 
 from ..data.dataset import Dataset
 from ..errors import Cancelled, InputError
 from ..progress import Curves, Monitor
 from ..storage import codec
-from .jobs import Job
+from .jobs import Job, JobResult
 from .warm_up import warm_up
 from .workers import Ticket, Workers, run_alone
 
 REPORT_SECONDS = 0.3
 CONNECT_SECONDS = 10
+WORKER_WAIT_SECONDS = 20
+
+# Dask's settings are the whole process's, so only one thread at a time may change one and put it back.
+_sending = threading.Lock()
 
 
 class Cluster(Workers):
@@ -31,15 +37,51 @@ class Cluster(Workers):
     def __init__(self, address: str) -> None:
         self._address = address
         self._datasets: WeakKeyDictionary[Dataset, Any] = WeakKeyDictionary()
-        self._lock = threading.Lock()
+
+    def run(self, dataset: Dataset, jobs: Sequence[Job], monitor: Monitor) -> list[JobResult]:
+        watch = _WorkerWatch(self._address)
+
+        def hear(done: float, curves: Curves | None) -> None:
+            monitor.report(done, curves)
+            watch.check()
+
+        return super().run(dataset, jobs, Monitor(hear))
 
     def _start(self, dataset: Dataset, job: Job, ticket: Ticket) -> None:
-        with self._lock, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
+        with _sending, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"}):
             link = _connect(self._address)
             if dataset not in self._datasets:
                 self._datasets[dataset] = link.submit("Loaded", codec.dumps(dataset))
         link.start(self._datasets[dataset], job, ticket)
+
+
+class _WorkerWatch:
+    """Gives up on a scheduler that stays without workers. The jobs are queued meanwhile, so a cluster can scale up."""
+
+    def __init__(self, address: str) -> None:
+        self._address = address
+        self._asked = self._last_seen = time.monotonic()
+        self._has_warned = False
+        patience = os.environ.get("SKEWLENS_WORKER_WAIT") or str(WORKER_WAIT_SECONDS)
+        if not patience.isdecimal():
+            raise InputError(f"SKEWLENS_WORKER_WAIT must be a whole number of seconds, not {patience!r}.")
+        self._patience = int(patience)
+
+    def check(self) -> None:
+        if time.monotonic() - self._asked < 1:
+            return
+        self._asked = time.monotonic()
+        problem = f"The Dask scheduler at {self._address} has no workers."
+        if _link(self._address).has_workers():
+            self._last_seen = self._asked
+        elif self._asked - self._last_seen >= self._patience:
+            raise InputError(
+                f"{problem} Start one with 'dask worker {self._address}', and fit again. "
+                "If they are slow to start, set SKEWLENS_WORKER_WAIT to the seconds that they need."
+            )
+        elif not self._has_warned:
+            self._has_warned = True
+            logging.getLogger("skewlens").warning("%s Waiting up to %d seconds for one.", problem, self._patience)
 
 
 class _Link:
@@ -53,6 +95,12 @@ class _Link:
         self._topic = f"skewlens-{uuid.uuid4().hex}"
         self._tickets: dict[str, Ticket] = {}
         self.client.subscribe_topic(self._topic, self._hear)
+
+    def has_workers(self) -> bool:
+        """Also true once the connection is lost, which the jobs themselves report."""
+        with suppress(OSError):
+            return self.client.status != "running" or bool(self.client.nthreads())
+        return True
 
     def submit(self, function: str, *arguments: Any) -> Any:
         # Nested, so that it is sent by value: the workers may know the engine by its other import name.

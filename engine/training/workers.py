@@ -1,17 +1,15 @@
-"""Where jobs run: on this machine's threads, or on a Dask cluster when a scheduler is named."""
+"""What every place to run jobs offers, and the usual one: this machine's threads."""
 
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
-from functools import cache
 
 from joblib import cpu_count
-from threadpoolctl import ThreadpoolController
 
 from ..data.dataset import Dataset
-from ..errors import Cancelled, InputError
+from ..errors import Cancelled
+from ..native_threads import one_native_thread
 from ..progress import Curves, Monitor
 from .jobs import Job, JobResult, run_job
 from .warm_up import warm_up
@@ -75,25 +73,5 @@ class Threads(Workers):
 
 
 def run_alone(dataset: Dataset, job: Job, monitor: Monitor) -> JobResult:
-    """Run a job on one BLAS and OpenMP thread, whose sums round alike on any number of cores.
-
-    The limit is left in force: other jobs are running, and restoring it would lift theirs.
-    """
-    _native_libraries().limit(limits=1)
-    return run_job(dataset, job, monitor)
-
-
-@cache
-def _native_libraries() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
-def open_workers(scheduler: str | None = None) -> Workers:
-    scheduler = scheduler or os.environ.get("SKEWLENS_SCHEDULER")
-    if not scheduler:
-        return Threads()
-    try:
-        from .cluster import Cluster
-    except ModuleNotFoundError as error:
-        raise InputError("A cluster needs Dask: install Skewlens with its 'cluster' extra.") from error
-    return Cluster(scheduler)
+    with one_native_thread():
+        return run_job(dataset, job, monitor)

@@ -8,9 +8,9 @@ import pytest
 from distributed import Client, LocalCluster
 
 from engine.training import cluster as remote
+from engine.training.backends import open_workers
 from engine.training.sampling import Sampling
 from engine.training.variant import Search, Variant
-from engine.training.workers import open_workers
 from tests.tables import claims, finish, fitted, loaded, quick
 
 
@@ -88,3 +88,14 @@ def test_a_killed_worker_costs_nothing_but_time(client):
     psutil.Process(processes[victim]).kill()
     assert analysis.lineup.running()
     assert_same_scores(finish(analysis), fitted(claims(8000), forest))
+
+
+def test_a_scheduler_without_workers_is_named_and_not_waited_for(monkeypatch, caplog):
+    monkeypatch.setenv("SKEWLENS_WORKER_WAIT", "2")
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        analysis = loaded(claims(300), quick("logistic"), workers=open_workers(cluster.scheduler_address))
+        analysis.fit()
+        until(lambda: not analysis.lineup.running())
+        remote._link(cluster.scheduler_address).client.close()
+    assert "has no workers. Waiting up to 2 seconds" in caplog.text
+    assert "has no workers. Start one" in analysis.lineup.activity(analysis.lineup.variants[0]).problem
