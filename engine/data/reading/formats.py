@@ -9,12 +9,15 @@ import zlib
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from ...errors import InputError
 from ...notes import Note, choose
-from ..limits import MOST_BYTES, check_bytes, check_shape
+from ..limits import MOST_BYTES, MOST_CELL_BYTES, check_bytes, check_cell, check_shape
 from ..source import Source
 from ..spelling import quoted, require
-from .cells import Cells, Needs
+from .cells import Cells, Needs, is_text
 from .delimited import read_delimited
 from .parquet import read_parquet
 from .trimming import trim
@@ -35,7 +38,15 @@ def open_cells(source: Source, needs: Needs) -> Cells:
     if not cells.rows:
         raise InputError(f"{source.name} has no rows of data.")
     check_shape(cells.rows, len(cells.columns), source.name)
+    for name, column in zip(cells.names, cells.columns, strict=True):
+        check_cell(_longest_cell(column), f"A cell in {quoted([name])}")
     return cells
+
+
+def _longest_cell(column: pa.ChunkedArray) -> int:
+    """Or 0, where no chunk is large enough to hold one that is over the limit."""
+    large = [chunk for chunk in column.chunks if is_text(column) and chunk.nbytes > MOST_CELL_BYTES]
+    return max((pc.max(pc.binary_length(chunk)).as_py() or 0 for chunk in large), default=0)
 
 
 def _read(source: Source, needs: Needs, layers: int) -> Cells:

@@ -5,13 +5,14 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby, islice
 
 import pyarrow as pa
 
 from ...errors import InputError
 from ...wording import count
-from ..limits import MOST_BYTES
+from ..limits import MOST_BYTES, MOST_CELL_BYTES, check_cell
 from ..source import Bytes
 from .header import HEAD_ROWS, Row, looks_like_value
 
@@ -77,7 +78,11 @@ def _rows(data: Bytes | memoryview, separator: str, first_line: int = 1) -> Iter
     used: list[str] = []
 
     def lines() -> Iterator[str]:
-        for line in io.TextIOWrapper(pa.BufferReader(data), "utf-8", errors="replace", newline=""):
+        text, size = io.TextIOWrapper(pa.BufferReader(data), "utf-8", errors="replace", newline=""), 0
+        for line in iter(partial(text.readline, MOST_CELL_BYTES + 1), ""):
+            size = size + len(line) if used else len(line)
+            if size > MOST_CELL_BYTES:
+                check_cell(size, f"The quotation that line {first_line} opens" if used else f"Line {first_line}")
             used.append(line)
             yield line
 

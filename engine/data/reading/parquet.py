@@ -1,6 +1,7 @@
 """Reads Parquet files."""
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ...errors import InputError
@@ -8,21 +9,55 @@ from ..limits import check_bytes, check_shape
 from ..source import ReadOptions, Source
 from .cells import Cells, is_text
 
+_FEW_ROWS = 64
+
 
 def read_parquet(source: Source) -> Cells:
     try:
-        file = pq.ParquetFile(pa.BufferReader(source.data))
-        facts = file.metadata
+        facts = pq.read_metadata(pa.BufferReader(source.data))
         check_shape(facts.num_rows, facts.num_columns, source.name)
-        check_bytes(sum(facts.row_group(at).total_byte_size for at in range(facts.num_row_groups)), source.name)
-        table = file.read()
-        table.validate(full=True)
+        table = _read_within_limits(source, facts)
         # pandas saves an unnamed row index under such a name.
         kept = [at for at, name in enumerate(table.column_names) if not name.startswith("__index_level_")]
         table = table.select(kept)
         return Cells(table.column_names, [_plain(column) for column in table.columns], ReadOptions(), format="parquet")
     except (pa.ArrowException, OSError, UnicodeDecodeError, OverflowError) as error:
         raise InputError(f"{source.name} starts like a Parquet file, but is damaged or cut short.") from error
+
+
+def _read_within_limits(source: Source, facts: pq.FileMetaData) -> pa.Table:
+    """Parquet stores a repeated value once, so the sizes that it states can be a millionth of the table's."""
+    groups = [facts.row_group(at) for at in range(facts.num_row_groups)]
+    chunks = [(facts.schema.column(at), group.column(at)) for group in groups for at in range(facts.num_columns)]
+    check_shape(1, 1, source.name, cells=sum(chunk.num_values for _, chunk in chunks))
+    check_bytes(sum(group.total_byte_size for group in groups), source.name)
+    check_bytes(sum(leaf.length * chunk.num_values for leaf, chunk in chunks if leaf.length > 0), source.name)
+
+    texts = [(leaf.path, chunk) for leaf, chunk in chunks if leaf.physical_type == "BYTE_ARRAY"]
+    # Cells that are stored as changes to the one before can only be measured by unpacking a few at a time.
+    changes = {path for path, chunk in texts if "DELTA_BYTE_ARRAY" in chunk.encodings}
+    repeats = {path for path, chunk in texts if chunk.has_dictionary_page} - changes
+    file, size = pq.ParquetFile(pa.BufferReader(source.data), metadata=facts, read_dictionary=repeats), 0
+    for batch in file.iter_batches(_FEW_ROWS, columns=changes) if changes else ():
+        check_bytes(size := size + batch.nbytes, source.name)
+    table = file.read()
+    table.validate(full=True)
+    check_bytes(sum(_text_size(chunk) for column in table.columns for chunk in column.chunks), source.name)
+    return table
+
+
+def _text_size(cells: pa.Array) -> int:
+    """The bytes of text in some cells, once each repeat is written out."""
+    if pa.types.is_struct(cells.type):
+        return sum(map(_text_size, cells.flatten()))
+    if pa.types.is_nested(cells.type):
+        return _text_size(cells.values)
+    is_packed = pa.types.is_dictionary(cells.type)
+    try:
+        lengths = pc.binary_length(cells.dictionary if is_packed else cells)
+    except pa.ArrowNotImplementedError:
+        return 0
+    return int(pc.sum(lengths.take(cells.indices) if is_packed else lengths).as_py() or 0)
 
 
 def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:

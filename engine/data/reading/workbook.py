@@ -2,36 +2,48 @@
 
 import datetime
 import io
+import zlib
 from collections.abc import Sequence
 from itertools import islice
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile
 
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from ...errors import InputError
 from ...notes import Note, choose
+from ...wording import count, listing
 from ..limits import check_shape
 from ..source import ReadOptions, Source
 from ..spelling import quoted, require
 from .cells import Cells
 from .header import HEAD_ROWS, Row, find_header
+from .xlsx import Package
 
 
 def read_workbook(source: Source) -> Cells:
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+        package = Package(bytes(source.data))
+        package.check_text_size(source.name)
+        data, strays = package.without_strays()
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = _choose_sheet(book, source)
         check_shape(sheet.total_height, sheet.total_width, source.name)
         rows = sheet.to_python(skip_empty_area=False)
+        percentages = package.percent_columns(sheet.name)
     except PasswordError as error:
         raise InputError(f"{source.name} has a password. Save a copy without one.") from error
-    except CalamineError as error:
+    except (CalamineError, BadZipFile, ParseError, EOFError, zlib.error) as error:
         raise InputError(f"{source.name} cannot be read as a workbook ({error}). Save the sheet as CSV.") from error
 
     every_row = (Row(number, [_text(cell) or "" for cell in row]) for number, row in enumerate(rows, 1))
     header = find_header(list(islice(filter(lambda row: row.filled, every_row), HEAD_ROWS)), source)
-    columns = [_column(cells) for cells in zip(*rows[header.first_data_line - 1 :], strict=True)]
+    body = enumerate(zip(*rows[header.first_data_line - 1 :], strict=True))
+    columns = [_column(list(map(_percentage, cells)) if at in percentages else cells) for at, cells in body]
     notes = header.notes
+    if far := strays.get(sheet.name):
+        notes += (Note("far-cells", f"Skipped {count(len(far), 'cell')} far from the table: {listing(far)}."),)
     if len(book.sheet_names) > 1 and not source.options.sheet:
         text = f"Read the sheet {sheet.name!r}, out of {quoted(book.sheet_names)}."
         notes = (Note("several-sheets", text, choose("sheet")), *notes)
@@ -61,6 +73,11 @@ def _column(cells: Sequence[object]) -> pa.ChunkedArray:
         except pa.ArrowInvalid:
             return column
     return pa.chunked_array([[_text(cell) for cell in cells]], pa.string())
+
+
+def _percentage(cell: object) -> object:
+    """As the sheet shows it, and as it would be saved in a CSV file: 0.125 is 12.5%."""
+    return f"{100 * cell:.14g}%" if isinstance(cell, int | float) and not isinstance(cell, bool) else cell
 
 
 def _text(cell: object) -> str | None:
