@@ -16,6 +16,7 @@ from ..errors import InputError
 from . import options
 from .question_options import question
 from .reading_options import read_options, reading
+from .sql import sql
 
 APP = Path(__file__).resolve().parents[2] / "app.py"
 
@@ -90,6 +91,9 @@ def score(folder: Path, file: Path, model: str | None, for_excel: bool, **flags:
         from .scoring import score_rows
 
     score_rows(folder, file, model, read_options(flags), for_excel)
+
+
+skewlens.add_command(sql)
 
 
 @skewlens.command()

@@ -1,10 +1,11 @@
-"""A tree's leaves or PRIM's boxes as text and as SQL, with the scores and flags that the dashboard shows."""
+"""A tree's leaves or PRIM's boxes as text, with the scores and flags that the dashboard shows."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from ..models.rules import DecisionRule, sql_name
+from ..errors import InputError
+from ..models.rules import DecisionRule
 from ..models.schema import Schema
 from ..training.result import Result
 from ..wording import exact, number
@@ -15,7 +16,7 @@ def has_rules(result: Result) -> bool:
 
 
 def rules_text(result: Result, threshold: float | None) -> str:
-    rules, schema = _rules(result)
+    rules, schema = corrected_rules(result)
     has_gaps = result.dataset.X.isna().any().to_numpy()
     lines = [f"{result.name}: the first rule that fits a row gives its score."]
     if threshold is not None:
@@ -28,28 +29,10 @@ def rules_text(result: Result, threshold: float | None) -> str:
     return "\n".join(lines) + "\n"
 
 
-def rules_sql(result: Result, threshold: float | None, table: str = "new_rows") -> str:
-    """A query in standard SQL over a table whose columns are named, typed and spelled as the model's are."""
-    rules, schema = _rules(result)
-    *earlier, last = rules
-    branches = [
-        f"      WHEN {' AND '.join(test.sql(schema) for test in rule.conditions)} THEN {exact(rule.value)}\n"
-        for rule in earlier
-    ]
-    score = f"CASE\n{''.join(branches)}      ELSE {exact(last.value)}\n    END" if branches else exact(last.value)
-    used = sorted({schema.names[test.feature] for rule in earlier for test in rule.conditions})
-    # On one line, so that no column name can end the comment.
-    derived = [" ".join(sql_name(name).split()) for name in used if name not in result.dataset.columns]
-    note = f"-- Add these parts of dates as columns first (weekdays as Mon to Sun): {', '.join(derived)}\n"
-    taken = {name.casefold() for name in schema.names}
-    name = "score" if "score" not in taken else "model_score"
-    flag = "" if threshold is None else f", CASE WHEN {name} > {exact(threshold)} THEN 1 ELSE 0 END AS flagged"
-    inner = f"  SELECT t.*,\n    {score} AS {name}\n  FROM {sql_name(table)} t"
-    return f"{note if derived else ''}SELECT scored.*{flag}\nFROM (\n{inner}\n) scored;\n"
-
-
-def _rules(result: Result) -> tuple[list[DecisionRule], Schema]:
+def corrected_rules(result: Result) -> tuple[list[DecisionRule], Schema]:
     """Between them the rules cover every row, so the last needs no test."""
+    if not has_rules(result):
+        raise InputError(f"{result.name} is not a list of rules. A tree and PRIM are.")
     assert result.model is not None
     rules: list[DecisionRule] = result.model.rules()
     values = result.correct(np.array([rule.value for rule in rules]))

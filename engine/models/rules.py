@@ -8,7 +8,7 @@ import numpy as np
 
 from ..storable import storable
 from ..types import Bools, Floats
-from ..wording import exact, listing, number
+from ..wording import listing, number
 from .schema import Schema
 
 
@@ -46,18 +46,18 @@ class Condition:
             return f"{name} is {'anything' if self.missing else 'not missing'}"
         return f"{words} (or missing)" if self.missing and say_missing else words
 
-    def sql(self, schema: Schema) -> str:
+    def sql(self, schema: Schema, column: str | None = None) -> str:
         """A standard SQL test that is true for exactly the rows for which `holds` is, unseen values included."""
         feature = schema.features[self.feature]
-        column = sql_name(feature.name)
+        column = column or sql_name(feature.name)
         if self.codes is None:
             limits = ((">", self.low), ("<=", self.high))
-            tests = [f"{column} {sign} {exact(limit)}" for sign, limit in limits if limit not in (-math.inf, math.inf)]
+            tests = [f"{column} {sign} {sql_number(limit)}" for sign, limit in limits if math.isfinite(limit)]
             known = "1 = 0" if self._only_missing else " AND ".join(tests) or f"{column} IS NOT NULL"
         else:
             named = feature.named_levels
             unseen_pass = len(named) in self.codes if feature.pooled else self.missing
-            listed = [_sql_text(level) for code, level in enumerate(named) if (code in self.codes) != unseen_pass]
+            listed = [sql_text(level) for code, level in enumerate(named) if (code in self.codes) != unseen_pass]
             if listed:
                 known = f"{column} {'NOT IN' if unseen_pass else 'IN'} ({', '.join(listed)})"
             else:
@@ -109,5 +109,11 @@ def sql_name(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def _sql_text(value: str) -> str:
+def sql_text(value: str) -> str:
     return "'" + value.replace("'", "''") + "'"
+
+
+def sql_number(value: float) -> str:
+    """A long one gets an exponent, without which DuckDB reads it as a decimal and rounds it twice."""
+    text = repr(float(value))
+    return text if len(text) < 16 or "e" in text else f"{text}e0"

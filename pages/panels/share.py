@@ -14,7 +14,9 @@ from engine.analysis.state import Analysis
 from engine.analysis.thresholds import chosen_result, threshold_of
 from engine.data.source import Source
 from engine.errors import InputError
-from engine.inspection.rule_export import has_rules, rules_sql, rules_text
+from engine.inspection.rule_export import has_rules, rules_text
+from engine.inspection.sql.dialects import DIALECTS
+from engine.inspection.sql.query import rules_sql
 from engine.storage.format import SUFFIX
 from engine.storage.spreadsheet import to_csv, to_xlsx
 from engine.training.result import Result
@@ -92,11 +94,21 @@ def use_model(analysis: Analysis) -> None:
             st.error(plain(error))
     if has_rules(result):
         st.markdown("This model is a list of rules, so it can also run without Skewlens.")
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
             _download(analysis, "Rules as text", "rules.txt", lambda: rules_text(result, threshold))
-            _download(analysis, "Rules as SQL", "rules.sql", lambda: rules_sql(result, threshold))
+            _sql(analysis, result, threshold)
     elif with_rules := [other.name for other in analysis.results() if has_rules(other)]:
         st.caption(plain(f"Pick {with_rules[0]} to export its rules as text or SQL."))
+
+
+def _sql(analysis: Analysis, result: Result, threshold: float | None) -> None:
+    table, source = analysis.table, analysis.source
+    assert table is not None
+    assert source is not None
+    dialect = st.selectbox("Database", DIALECTS, format_func=lambda key: DIALECTS[key].title, width=300)
+    _download(
+        analysis, "Rules as SQL", "rules.sql", lambda: rules_sql(result, threshold, table, source, dialect=dialect)
+    )
 
 
 def _scored(analysis: Analysis, result: Result, key: object, source: Source) -> None:

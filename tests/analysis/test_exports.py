@@ -16,7 +16,8 @@ from engine.analysis.tables import threshold_table
 from engine.analysis.thresholds import threshold_of
 from engine.data.source import ReadOptions
 from engine.errors import InputError
-from engine.inspection.rule_export import rules_sql, rules_text
+from engine.inspection.rule_export import rules_text
+from engine.inspection.sql.query import rules_sql
 from engine.storage.spreadsheet import to_csv, to_xlsx
 from engine.training.sampling import Sampling
 from engine.training.variant import Variant
@@ -40,7 +41,7 @@ def test_the_sql_gives_the_models_scores_and_flags(analysis, position):
     new = new.rename(columns=NAMES)
     with sqlite3.connect(":memory:") as database:
         new.to_sql("new_rows", database)
-        answer = pd.read_sql(rules_sql(result, threshold), database)
+        answer = pd.read_sql(rules_sql(result, threshold, analysis.table, analysis.source), database)
     scores = result.score(new)
     assert len(set(scores)) > 1
     np.testing.assert_allclose(answer["score"], scores, rtol=1e-12)
