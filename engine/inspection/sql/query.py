@@ -118,7 +118,8 @@ class _Fates:
         codes = np.append(np.arange(len(feature.levels or ()), dtype=float), np.nan)
         X = np.broadcast_to(codes[:, None], (len(codes), conditions[0].feature + 1))
         *met, blank = map(tuple, np.transpose([test.holds(X) for test in conditions]).tolist())
-        self._met = {None: blank, **dict(zip(feature.named_levels, met, strict=False))}
+        self._met: dict[str | None, Hashable] = dict(zip(feature.named_levels, met, strict=False))
+        self._met[None] = blank
         self._unseen = met[-1] if feature.pooled else blank
 
     def of(self, level: str | None) -> Hashable:
