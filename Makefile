@@ -1,16 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode
+TESTED := --constraint constraints.txt
 KERNELS := $(shell grep -rl --include='*.py' @kernel engine)
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: run test lint format browser peers benchmark pictures
+.PHONY: run test newest constraints lint format browser peers benchmark pictures
 
 run: .venv/compiled
 	$(BIN)/streamlit run app.py
 
 test: .venv/dev .venv/compiled browser
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+
+# The main job, installed on the newest Python that conda-forge has.
+newest: browser
+	micromamba create --quiet --yes --prefix $(CURDIR)/.newest --override-channels --channel conda-forge python
+	$(INSTALL) $(TESTED) --python .newest/bin/python . axe-playwright-python hypothesis playwright pytest
+	.newest/bin/python -m pytest .ci/installed_job.py
+
+# The newest versions within the ranges, for every Python and platform. Run .ci/run before committing them.
+constraints: .venv/runtime
+	$(BIN)/uv pip compile --quiet --upgrade --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make constraints" --group dev requirements.txt --output-file constraints.txt
 
 lint: .venv/dev node_modules
 	$(BIN)/ruff check .
@@ -29,9 +41,9 @@ benchmark: .venv/dev browser peers
 pictures: .venv/dev browser
 	$(BIN)/python -m docs.take_pictures
 
-.venv/runtime: requirements.txt
-	test -x $(BIN)/uv || ($(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv)
-	$(INSTALL) --python $(BIN)/python -r requirements.txt
+.venv/runtime: requirements.txt constraints.txt
+	test -x $(BIN)/uv || ($(PYTHON) -m venv .venv && $(BIN)/pip install --quiet $(TESTED) uv)
+	$(INSTALL) $(TESTED) --python $(BIN)/python -r requirements.txt
 	touch $@
 
 .venv/compiled: .venv/runtime $(KERNELS)
@@ -39,7 +51,7 @@ pictures: .venv/dev browser
 	touch $@
 
 .venv/dev: .venv/runtime pyproject.toml
-	$(INSTALL) --python $(BIN)/python --group dev
+	$(INSTALL) $(TESTED) --python $(BIN)/python --group dev
 	touch $@
 
 # The system's Chromium, else Playwright's own, else Debian's where Playwright cannot download.

@@ -2,11 +2,14 @@
 
 import streamlit as st
 
+from pages.common import one_engine  # noqa: F401
+
+# isort: split
 from engine.analysis.state import STARTING_MODELS
 from engine.models.registry import MAIN_MODELS
 from engine.training.background import explain_failure
 from engine.training.warm_up import warm_up_soon
-from pages.common import explorer, session
+from pages.common import explorer, hosts, session
 from pages.common.text import plain
 
 PAGES = {
@@ -40,4 +43,4 @@ def show_failure(error: Exception) -> bool:
     return True
 
 
-app = st.App(main, routes=explorer.ROUTES, on_script_error=show_failure)
+app = st.App(main, routes=explorer.ROUTES, middleware=hosts.MIDDLEWARE, on_script_error=show_failure)

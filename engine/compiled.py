@@ -27,10 +27,19 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
         sources = _kernel_sources_checksum(Path(function.__code__.co_filename).parent)
         function.__qualname__ += f"_{package}_{sources:x}"
         # Left unset, fastmath is inherited from whichever caller is compiled first, and results would vary with that.
-        settings: dict[str, Any] = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": False} | options
-        return cast(Function, numba.njit(**settings)(function))
+        settings: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": False} | options
+        return cast(Function, numba.njit(cache=can_cache(function), **settings)(function))
 
     return declare
+
+
+def can_cache(function: Callable[..., Any]) -> bool:
+    """Whether numba may write beside the function's file, in the user's cache folder or in NUMBA_CACHE_DIR."""
+    try:
+        numba.njit(cache=True)(function)
+    except RuntimeError:
+        return False
+    return True
 
 
 @cache

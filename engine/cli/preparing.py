@@ -3,11 +3,20 @@
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
+from ..errors import InputError
+
 # Models that share kernels stay in one process, so that no two write the same cache file.
 _GROUPS = (("tree", "forest", "boosting"), ("mars", "prim"), ("hme", "mlp"))
 
 
 def compile_models() -> None:
+    from ..compiled import can_cache
+
+    if not can_cache(compile_models):
+        raise InputError(
+            "The compiled models cannot be kept, since neither the install nor your cache folder is writable. "
+            "Set NUMBA_CACHE_DIR to a folder that is. Without one, the models compile again in every run."
+        )
     with ProcessPoolExecutor(len(_GROUPS), get_context("spawn")) as pool:
         list(pool.map(_compile, _GROUPS))
 

@@ -105,10 +105,13 @@ class _Link:
     def submit(self, function: str, *arguments: Any) -> Any:
         # Nested, so that it is sent by value: the workers may know the engine by its other import name.
         def call(function: str, *arguments: Any) -> Any:
-            from importlib import import_module, util
+            from importlib import import_module
 
-            package = "skewlens.engine" if util.find_spec("skewlens") else "engine"
-            return getattr(import_module(f"{package}.training.cluster"), function)(*arguments)
+            try:
+                package = import_module("skewlens.engine")
+            except ModuleNotFoundError:
+                package = import_module("engine")
+            return getattr(import_module(".training.cluster", package.__name__), function)(*arguments)
 
         return self.client.submit(call, function, *arguments, key=f"{function}-{uuid.uuid4().hex}")
 
