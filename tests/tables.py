@@ -28,7 +28,7 @@ def source_of(frame, name="claims.csv"):
 def loaded(frame, *variants, workers=None, **question):
     """An analysis with these variants, given as Variants or as registry keys."""
     analysis = Analysis(workers)
-    analysis.load(source_of(frame), Question(**{"target": "outcome", **question}), models=())
+    analysis.load(source_of(frame), Question(**{"target": "outcome", "evaluate": "holdout", **question}), models=())
     analysis.require_dataset()
     for variant in variants:
         analysis.lineup.add(Variant(variant, variant) if isinstance(variant, str) else variant)

@@ -37,7 +37,13 @@ def settings_of(flags: Flags) -> Settings:
     if flags["above"] is not None or flags["below"] is not None:
         _refuse(flags, ("positive",), "beside --above or --below")
     if flags["split"] == "stratified":
-        _refuse(flags, ("split_column",), "on a stratified split")
+        _refuse(flags, ("split_column", "whole_days"), "on a stratified split")
+    if flags["evaluate"] == "cv":
+        _refuse(flags, ("test_share",), "under cross-validation")
+    if any(is_given(flags, name) for name in ("test_file", "test_where", "test_from")):
+        _refuse(flags, ("test_share",), "beside your own test rows")
+    if not _has_scores(flags):
+        _refuse(flags, ("scores_unseen",), "without --scores")
     decisions, question = _decisions(flags), Question(**given(flags, Question))
     if decisions.needs_reserved_rows and not question.reserved_share:
         question = replace(question, reserved_share=RESERVED_SHARE)
@@ -97,9 +103,13 @@ def _variants(flags: Flags) -> tuple[Variant, ...]:
     return tuple(Variant(key, key, params[key], sampling, flags["calibration"] or "auto", search) for key in params)
 
 
+def _has_scores(flags: Flags) -> bool:
+    return is_given(flags, "scores") or is_given(flags, "reversed_scores")
+
+
 def _model_keys(flags: Flags) -> list[str]:
     if flags["models"] is None:
-        return [] if flags["scores"] else list(DEFAULT_MODELS)
+        return [] if _has_scores(flags) else list(DEFAULT_MODELS)
     words = [word.strip().lower() for word in flags["models"].split(",")]
     return [model_spec(key).key for word in words for key in (MAIN_MODELS if word == "all" else [word])]
 

@@ -5,15 +5,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from ..cache import Cache
 from ..notes import Note, Remedy
 from ..storable import storable
 from ..types import Floats, Ints, Task
-from .splitter import Splitter
+from .splitter import Fold, Splitter
 
 Split = Literal["auto", "stratified", "group", "time"]
+Evaluate = Literal["auto", "holdout", "cv"]
+
+TEST_SHARE = 0.25
+NO_FOLD = -1
 
 SPLIT_AT_RANDOM = (Remedy("Split at random", {"split": "stratified"}),)
 
@@ -25,9 +30,17 @@ class Question:
 
     The positive rows are those whose target is among `positive`, or, for a numeric target, `above` or
     `below` a value. `include` brings back columns that would be left out, and `exclude` leaves out more.
-    `scores` are columns that already hold a model's scores. `reserved_share` of the training rows is kept
-    from every fit and choice, for guaranteed thresholds. An 'auto' split is by group where the table has a
-    repeating customer or patient identifier, and otherwise stratified.
+    `weight` is the column that says how many cases each row stands for.
+
+    `scores` are columns that already hold a model's scores, of which `reversed_scores` fall as the outcome gets
+    likelier. `scores_unseen` states that the models behind them were trained on none of the rows.
+
+    An 'auto' split is by group where the table has a repeating customer or patient identifier, by `whole_days` of a
+    date where the outcome runs in streaks, and otherwise stratified. The user's own test rows are those of a joined
+    `test_file`, those `test_where` 'COLUMN=VALUE', or those `test_from` a date on. Without any, a `test_share` is
+    drawn, or a small study is cross-validated (`evaluate`). `reserved_share` of the training rows is kept from every
+    fit and choice, for guaranteed thresholds. Under a time split, `refit_latest` fits the final model on the latest
+    training rows too, although its thresholds then flag more rows than they were chosen to.
     """
 
     target: str
@@ -40,9 +53,27 @@ class Question:
     scores: tuple[str, ...] = ()
     split: Split = "auto"
     split_column: str | None = None
-    test_share: float = 0.25
+    test_share: float | None = None
     reserved_share: float = 0.0
     seed: int = 0
+    weight: str | None = None
+    evaluate: Evaluate = "auto"
+    whole_days: bool | None = None
+    test_file: str | None = None
+    test_where: str | None = None
+    test_from: str | None = None
+    reversed_scores: tuple[str, ...] = ()
+    scores_unseen: bool = False
+    refit_latest: bool = False
+
+    @property
+    def has_own_test_rows(self) -> bool:
+        return bool(self.test_file or self.test_where or self.test_from)
+
+    @property
+    def keeps_latest_back(self) -> bool:
+        """Whether the latest training rows only validate, so that thresholds are on the kept model's own scale."""
+        return self.split == "time" and self.task == "classification" and not self.refit_latest
 
 
 @storable("dataset")
@@ -54,7 +85,11 @@ class Dataset:
     columns in use, from which `X` is derived. `groups` joins rows that are not independent, by the user's
     group column or because they are copies. `positive_name` and `negative_name` read like 'deposit = yes'.
     `excluded` gives the reason for each column that is left out. `question` has every blank filled in.
-    `fingerprint` changes whenever a fit would.
+    `fingerprint` changes whenever a fit would. `weights` are as the table has them, all above zero.
+
+    Under cross-validation `folds` has each row's fold, from 0, and `train` and `test` are the same rows: all but
+    any reserved ones, which have NO_FOLD. Copies that are too few to change any figure are no `groups`, but every
+    split still keeps them `together`.
     """
 
     question: Question
@@ -74,6 +109,29 @@ class Dataset:
     test: Ints
     notes: tuple[Note, ...]
     fingerprint: str
+    weights: Floats | None = None
+    folds: Ints | None = None
+    together: Ints | None = None
+
+    @property
+    def is_cross_validated(self) -> bool:
+        """If so, the final model has trained on the test rows, and only a run's own scores may judge it."""
+        return self.folds is not None
+
+    @property
+    def outer_folds(self) -> list[Fold]:
+        if (folds := self.folds) is None:
+            return []
+        of_row = folds[self.test]
+        return [Fold(self.test[of_row != fold], self.test[of_row == fold]) for fold in np.unique(of_row)]
+
+    @property
+    def unseen_by_imports(self) -> Literal["all", "test"] | None:
+        """The rows that the models behind imported scores never saw, or None if the user has not said."""
+        return "all" if self.question.scores_unseen else "test" if self.question.has_own_test_rows else None
+
+    def weights_of(self, rows: Ints) -> Floats | None:
+        return None if self.weights is None else self.weights[rows]
 
     @cached_property
     def cache(self) -> Cache:
@@ -83,4 +141,5 @@ class Dataset:
     @cached_property
     def splitter(self) -> Splitter:
         labels = self.y == 1 if self.task == "classification" else None
-        return Splitter(len(self.y), labels, self.groups, self.times, self.question.seed)
+        groups = self.groups if self.together is None else self.together
+        return Splitter(len(self.y), labels, groups, self.times, self.question.seed)

@@ -8,11 +8,12 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from ..notes import Note, Remedy
-from ..types import Floats, Ints
+from ..types import Bools, Floats, Ints
 from ..wording import count
 from .dataset import SPLIT_AT_RANDOM, Question
 from .duplicates import find_copies
 from .identifiers import Role, group_codes
+from .partition import Parts
 from .spelling import quoted
 from .table import Table
 
@@ -33,26 +34,29 @@ def decide_split(table: Table, question: Question, roles: dict[str, Role]) -> tu
             "how a model does on ones it never saw.",
             SPLIT_AT_RANDOM,
         )
-        return replace(question, split="group", split_column=entities[0]), [note]
+        return replace(question, split="group", split_column=entities[0]), [] if question.has_own_test_rows else [note]
     if question.split not in ("auto", "stratified"):
         return question, []
     notes = []
-    if repeating := entities or _having(roles, Role.POSSIBLE_GROUP):
+    if not question.has_own_test_rows and (repeating := entities or _having(roles, Role.POSSIBLE_GROUP)):
         notes.append(
             Note(
                 "possible-groups",
                 f"Values of {quoted(repeating)} repeat. If rows that share one belong to the same person or case, "
                 "split by group, or the test will flatter the models.",
-                _split_by("group", repeating[0]),
+                split_by("group", repeating[0]),
             )
         )
     return replace(question, split="stratified", split_column=None), notes
 
 
-def find_groups(table: Table, question: Question, rows: Ints, telling: list[str]) -> tuple[Ints | None, list[Note]]:
+def find_groups(
+    table: Table, question: Question, rows: Ints, telling: list[str], own: Bools | None
+) -> tuple[Ints | None, list[Note]]:
     """A group for each of the table's `rows`, or None if all stand alone, and a note on any copies among them.
 
     Copies are judged on all the `telling` columns, so that choosing predictors never changes the split.
+    `own` marks those of the rows that the user made test rows.
     """
 
     def cells(name: str) -> pd.Series:
@@ -64,12 +68,24 @@ def find_groups(table: Table, question: Question, rows: Ints, telling: list[str]
     undated = [name for name in compared if table.column(name).kind != "date" or name == question.split_column]
     if undated != compared:
         copies = _joined(copies, _restamped([cells(name) for name in undated]))
-    named = group_codes(cells(split_column)) if question.split == "group" else None
+    named = None
+    if question.split == "group":
+        named = group_codes(cells(split_column).dt.floor("D") if question.whole_days else cells(split_column))
     groups = _joined(named, copies)
+    if own is not None:
+        return groups, _note_copied_test_rows(copies, own)
     if copies is None or groups is None or (named is not None and groups.max() + 1 == len(pd.unique(named))):
         return groups, []
     repeats = count(len(rows) - len(pd.unique(copies)), "row is a copy", "rows are copies")
     return groups, [Note("duplicates", f"{repeats} of another row. Copies stay on one side of every split.")]
+
+
+def _note_copied_test_rows(copies: Ints | None, own: Bools) -> list[Note]:
+    if copies is None or not (shared := int(np.isin(copies[own], copies[~own]).sum())):
+        return []
+    are = "is a copy of a training row" if shared == 1 else "are copies of training rows"
+    text = f"{shared:,} of the {own.sum():,} test rows {are}, so the test can flatter the models."
+    return [Note("copied-test-rows", text)]
 
 
 def _restamped(undated: list[pd.Series]) -> Ints | None:
@@ -78,44 +94,38 @@ def _restamped(undated: list[pd.Series]) -> Ints | None:
     return copies if copies is not None and len(copies) <= _MOST_LOADS * len(pd.unique(copies)) else None
 
 
+def worth_allowing_for(groups: Ints | None, y: Floats, question: Question) -> Ints | None:
+    """The groups, unless they are copies so few that allowing for them would widen no interval by a hundredth."""
+    if groups is None or question.split == "group":
+        return groups
+    kinds = [groups] if question.task == "regression" else [groups[y == label] for label in (0, 1)]
+    # Kish's design effect, by which the variance of a mean grows when all rows of a group are alike.
+    effect = max(np.square(np.bincount(kind)).sum() / len(kind) for kind in kinds)
+    return groups if effect > 1.02 else None
+
+
 def note_known_entities(
-    table: Table, question: Question, roles: dict[str, Role], train: Ints, test: Ints
+    table: Table, question: Question, roles: dict[str, Role], rows: Ints, parts: Parts
 ) -> list[Note]:
-    """A split by time or by another column can put one person on both sides. `train` and `test` are table rows."""
-    for name in _having(roles, Role.ENTITY) if question.split != "stratified" else ():
-        codes = group_codes(table.frame[name])
-        if known := int(np.isin(codes[test], codes[train]).sum()):
-            return [
-                Note(
-                    "known-entities",
-                    f"{known:,} of the {len(test):,} test rows share a {name!r} with a training row, so the test can "
-                    "flatter what a model does on new ones. To test on those, split by it.",
-                    _split_by("group", name),
-                )
-            ]
+    """A split by time or by another column can put one person on both sides. `parts` divide the `rows`."""
+    is_own = question.has_own_test_rows
+    for name in _having(roles, Role.ENTITY) if is_own or question.split != "stratified" else ():
+        codes, test = group_codes(table.frame[name])[rows], parts.test
+        if parts.folds is None:
+            known = int(np.isin(codes[test], codes[parts.train]).sum())
+        else:
+            known = int((pd.Series(parts.folds[test]).groupby(codes[test]).transform("nunique") > 1).sum())
+        if known:
+            text = (
+                f"{known:,} of the {len(test):,} test rows share a {name!r} with a training row, so the test can "
+                "flatter what a model does on new ones."
+            )
+            advice, remedies = ("", ()) if is_own else (" To test on those, split by it.", split_by("group", name))
+            return [Note("known-entities", text + advice, remedies)]
     return []
 
 
-def note_telling_days(table: Table, question: Question, dates: list[str], train: Ints, y: Floats) -> list[Note]:
-    """Storms and fraud rings come by the day, and a random split shows a model the very days that it is tested on."""
-    for name in dates if question.split == "stratified" else ():
-        days = pd.Series(y).groupby(table.frame[name].iloc[train].dt.floor("D").to_numpy()).agg(["mean", "size"])
-        days = days[days["size"] > 1]
-        # If the day did not matter, each would add about the variance of one row.
-        spread = float(days["size"] @ (days["mean"] - y.mean()) ** 2)
-        if spread > y.var() * (1.5 * len(days) + 6 * np.sqrt(2 * len(days))):
-            return [
-                Note(
-                    "streaks",
-                    f"{question.target!r} runs in streaks by {name!r}, and a random split tests on days that a model "
-                    "has seen. To learn how it does on new days, split by time.",
-                    _split_by("time", name),
-                )
-            ]
-    return []
-
-
-def _split_by(split: str, column: str) -> tuple[Remedy, ...]:
+def split_by(split: str, column: str) -> tuple[Remedy, ...]:
     return (Remedy(f"Split by {column}", {"split": split, "split_column": column}),)
 
 

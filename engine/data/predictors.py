@@ -42,12 +42,13 @@ def choose_predictors(
 ) -> tuple[tuple[str, ...], dict[str, str], list[Note]]:
     """The columns in use, the reasons for the rest, and notes. `train` are rows of the table, with outcomes `y`."""
     reasons = dict(reasons)
-    if question.split_column:
+    # Whole days are held out, so a date may still tell the weekday and the season.
+    if question.split_column and not question.whole_days:
         how = "put the rows in order of time" if question.split == "time" else "keep groups of rows together"
         reasons[question.split_column] = f"It is used to {how} in the split."
     candidates = [name for name in table.frame.columns if name != question.target and name not in question.scores]
     reasons |= dict.fromkeys(question.exclude, _BY_CHOICE)
-    put_back = set(question.include) - set(question.exclude)
+    put_back = set(question.include) - {*question.exclude, question.weight}
     judged = [name for name in candidates if name not in reasons and table.column(name).kind != "text"]
     is_number = table.column(question.target).kind == "number"
     restating, separating = find_giveaways(
@@ -69,12 +70,14 @@ def choose_predictors(
                 (Remedy("Leave out", {"exclude": tuple(suspect)}),),
             )
         )
-    if falling := [name for name in question.scores if _falls_with(table.frame[name].to_numpy()[train], y)]:
+    upright = [name for name in question.scores if name not in question.reversed_scores]
+    if falling := [name for name in upright if _falls_with(table.frame[name].to_numpy()[train], y)]:
         notes.append(
             Note(
                 "reversed-scores",
                 f"In {quoted(falling)}, lower scores go with the outcome, but higher ones are taken to mean more "
-                "likely. Put a minus before them.",
+                "likely.",
+                (Remedy("Reverse them", {"reversed_scores": tuple(falling)}),),
             )
         )
     return tuple(name for name in candidates if name not in excluded), excluded, notes

@@ -8,11 +8,12 @@ import pandas as pd
 
 from ..errors import InputError
 from ..notes import choose
-from ..types import Bools, Floats
+from ..types import Bools, Floats, Ints
 from ..wording import count, exact, listing, short_decimal_between
 from .dataset import Question
 from .spelling import find, key, means_missing, quoted, words
 from .table import Table
+from .weights import looks_like_weights
 
 LEAST_PER_CLASS = 5
 LEAST_ROWS = 10
@@ -35,9 +36,10 @@ class Target:
     negative_name: str = ""
 
 
-def class_counts(table: Table, target: str) -> pd.Series:
-    """The number of rows with each value of the target, commonest first, with the values as text."""
-    counts = table.frame[target].value_counts(sort=False).sort_index().sort_values(ascending=False, kind="stable")
+def class_counts(table: Table, target: str, rows: Ints | None = None) -> pd.Series:
+    """The number of rows, or of these `rows`, with each value, commonest first, with the values as text."""
+    values = table.frame[target] if rows is None else table.frame[target].iloc[rows]
+    counts = values.value_counts(sort=False).sort_index().sort_values(ascending=False, kind="stable")
     return counts[counts > 0].rename(index=_text)
 
 
@@ -58,7 +60,7 @@ def suggest_target(table: Table) -> str:
     def merit(position: int) -> float:
         column = table.columns[position]
         values = table.frame[column.name]
-        if column.kind in ("date", "text") or column.missing == len(values):
+        if column.kind in ("date", "text") or column.missing == len(values) or looks_like_weights(table, column.name):
             return -10
         codes = pd.factorize(values.array[:: max(len(values) // 5000, 1)])[0]
         shares = np.bincount(codes[codes >= 0]) / len(codes)
@@ -127,7 +129,7 @@ def _event(table: Table, question: Question) -> Target:
 
 def _classes(table: Table, question: Question) -> Target:
     name, counts = question.target, class_counts(table, question.target)
-    chosen = [_match(wanted, counts, name) for wanted in question.positive]
+    chosen = [match_label(wanted, counts, name) for wanted in question.positive]
     unknown = [label for label in unknown_labels(counts) if label not in chosen]
     counts = counts.drop(unknown)
     if len(counts) < 2:
@@ -145,14 +147,16 @@ def _classes(table: Table, question: Question) -> Target:
     if not len(negative):
         raise InputError(f"Every value of {name!r} counts as positive. Leave at least one as negative.")
 
-    def rows_with(labels: list[str]) -> Bools:
-        is_number = table.column(name).kind == "number"
-        return np.asarray(table.frame[name].isin(list(map(float, labels)) if is_number else labels))
-
-    y = np.where(table.frame[name].isna() | rows_with(unknown), np.nan, rows_with(list(positive)))
+    is_unknown = table.frame[name].isna() | rows_with(table, name, unknown)
+    y = np.where(is_unknown, np.nan, rows_with(table, name, list(positive)))
     others = f"= {negative[0]}" if len(negative) == 1 else f"≠ {listing(positive, 'or', 3)}"
     names = f"{name} = {listing(positive, 'or', 3)}", f"{name} {others}"
     return Target(replace(question, positive=positive), y, positive, *names)
+
+
+def rows_with(table: Table, name: str, labels: list[str]) -> Bools:
+    is_number = table.column(name).kind == "number"
+    return np.asarray(table.frame[name].isin(list(map(float, labels)) if is_number else labels))
 
 
 def unknown_labels(counts: pd.Series) -> list[str]:
@@ -171,7 +175,7 @@ def _rarest(counts: pd.Series) -> str:
     return str(next((label for label in tied if key(label) in _YES), tied[-1]))
 
 
-def _match(wanted: str, counts: pd.Series, name: str) -> str:
+def match_label(wanted: str, counts: pd.Series, name: str) -> str:
     wanted, labels = str(wanted), counts.index.tolist()
     found = find(wanted, labels)
     if found is None and (number := pd.to_numeric(wanted, errors="coerce")) == number:

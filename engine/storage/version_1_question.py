@@ -2,4 +2,4 @@
 
 from typing import Any
 
-RELEASED_QUESTION: dict[str, Any] = {}
+RELEASED_QUESTION: dict[str, Any] = {"evaluate": "holdout", "whole_days": False, "refit_latest": True}

@@ -45,6 +45,7 @@ def run_job(dataset: Dataset, job: Job, monitor: Monitor) -> JobResult:
     model = job.variant.estimator(dataset.task, dataset.question.seed).fit(
         dataset.X.iloc[job.fit],
         dataset.y[job.fit],
+        relative(dataset.weights_of(job.fit)),
         groups=splitter.groups,
         times=splitter.times,
         sampler=job.variant.sampling if job.variant.sampling.is_active else None,
@@ -56,6 +57,11 @@ def run_job(dataset: Dataset, job: Job, monitor: Monitor) -> JobResult:
         raise InputError("The fit diverged and gave no usable scores. Try gentler settings, such as the defaults.")
     monitor.report(1)
     return JobResult(scores, seconds, model if job.keeps_model else None)
+
+
+def relative(weights: Floats | None) -> Floats | None:
+    """Scaled to a mean of 1. A row that stands for a thousand is still one row's evidence against a penalty."""
+    return None if weights is None else weights / weights.mean()
 
 
 def is_large(dataset: Dataset, rows: Ints) -> bool:

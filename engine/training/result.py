@@ -58,9 +58,10 @@ class Result:
         rows, groups = self.rows(part), self.dataset.groups
         return Scored(
             self.dataset.y[rows],
-            self.run.raw[rows] if raw else self.correct(self.run.raw[rows]),
+            self.run.raw[rows] if raw else self.run.scores[rows],
             None if groups is None else groups[rows],
             self.run.is_probability or (self.is_corrected and not raw),
+            weights=self.dataset.weights_of(rows),
         )
 
     def correct(self, raw: Floats) -> Floats:
@@ -70,5 +71,5 @@ class Result:
     def score(self, frame: pd.DataFrame) -> Floats:
         """Scores for a frame like the dataset's `X`, or for one that holds the imported column."""
         if self.model is None:
-            return self.correct(frame[self.variant.column].to_numpy(dtype=float))
+            return self.correct(self.run.upright(frame[self.variant.column].to_numpy(dtype=float)))
         return self.correct(self.model.score_rows(frame).astype(float))

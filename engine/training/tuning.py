@@ -41,6 +41,16 @@ def searched_parameters(variant: Variant, task: Task) -> list[Parameter]:
     return [item for item in searchable if item.applies(values) or (item.only_if and item.only_if[0] in names)]
 
 
+def tuned(
+    dataset: Dataset, rows: Ints, variant: Variant, workers: Workers, monitor: Monitor
+) -> tuple[Variant, tuple[Trial, ...]]:
+    """The variant with the best settings that its search finds on these rows, if it has one, and the trials."""
+    if variant.search is None:
+        return variant, ()
+    trials = search(dataset, rows, variant, variant.search, workers, monitor)
+    return replace(variant, params=max(trials, key=lambda trial: trial.score).params, search=None), trials
+
+
 def search(
     dataset: Dataset, rows: Ints, variant: Variant, budget: Search, workers: Workers, monitor: Monitor
 ) -> tuple[Trial, ...]:
@@ -71,7 +81,10 @@ def search(
         jobs = [Job(replace(variant, params=params, search=None), *fold) for params in batch for fold in judged]
         outcomes = iter(workers.run(dataset, jobs, monitor.part(spent(len(trials)), spent(len(trials) + size))))
         for params in batch:
-            scores = [measure(dataset.y[fold.held], next(outcomes).scores) for fold in judged]
+            scores = [
+                measure(dataset.y[held], next(outcomes).scores, sample_weight=dataset.weights_of(held))
+                for _, held in judged
+            ]
             trials.append(Trial(params, float(np.mean(scores))))
         for ask, trial in zip(asked, trials[-len(asked) :], strict=True):
             study.tell(ask, trial.score)

@@ -19,17 +19,20 @@ _SPARK_BARS = 12
 
 def balance_sentence(dataset: Dataset, unit: str) -> str:
     rows, target = len(dataset.y), dataset.question.target
+    mean, weight = float(np.average(dataset.y, weights=dataset.weights)), dataset.question.weight
     if dataset.task == "regression":
         low, middle, high = (number(value) for value in np.quantile(dataset.y, (0, 0.5, 1)))
-        return f"Over {rows:,} {unit}, {target} runs from {low} to {high}, with half at {middle} or less."
+        centre = f"a mean of {number(mean)} when weighted by {weight}" if weight else f"half at {middle} or less"
+        return f"Over {rows:,} {unit}, {target} runs from {low} to {high}, with {centre}."
     positives = int(dataset.y.sum())
+    if weight:
+        return f"{positives:,} of {rows:,} {unit} have {dataset.positive_name}: {percent(mean)}, weighted by {weight}."
     odds = f", about 1 in {round(rows / positives):,}" if positives < 0.3 * rows else ""
     return f"{positives:,} of {rows:,} {unit} have {dataset.positive_name}: {percent(positives / rows)}{odds}."
 
 
-def class_figure(counts: pd.Series, positive: Collection[str], unknown: Collection[str] = ()) -> go.Figure:
+def class_figure(counts: pd.Series, positive: Collection[str]) -> go.Figure:
     """A bar for each value of the target. `counts` has the commonest first; positive values are always shown."""
-    counts = counts.drop(list(unknown))
     ranked = sorted(counts.index, key=lambda label: label not in positive)
     shown = ranked if len(ranked) <= _MOST_BARS else ranked[: _MOST_BARS - 1]
     bars = [(inert(label, 24), int(counts[label]), POSITIVE if label in positive else NEGATIVE) for label in shown]
@@ -107,6 +110,9 @@ def _describe(column: Column, values: pd.Series, drawn: pd.Series) -> tuple[str,
 def split_overview(dataset: Dataset) -> pd.DataFrame:
     """The size and the outcome of each part of the split."""
     parts = {"Training": dataset.train, "Reserved for guarantees": dataset.reserved, "Test": dataset.test}
+    if dataset.is_cross_validated:
+        folded = f"Trained on, and tested in {len(dataset.outer_folds)} folds"
+        parts = {folded: dataset.test, "Reserved for guarantees": dataset.reserved}
     lines = []
     for name, rows in parts.items():
         if not len(rows):
@@ -116,6 +122,9 @@ def split_overview(dataset: Dataset) -> pd.DataFrame:
             line["Positive"] = f"{int(y.sum()):,} ({percent(y.mean())})"
         else:
             line["Mean"] = number(y.mean())
+        if dataset.weights is not None:
+            mean = float(np.average(y, weights=dataset.weights[rows]))
+            line["Weighted"] = percent(mean) if dataset.task == "classification" else number(mean)
         if dataset.groups is not None:
             line["Independent groups"] = f"{np.count_nonzero(np.bincount(dataset.groups[rows])):,}"
         lines.append(line)

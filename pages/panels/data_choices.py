@@ -10,7 +10,7 @@ from engine.analysis.state import Analysis
 from engine.data.dataset import Question
 from engine.errors import InputError
 
-from .data_messages import REFUSAL
+REFUSAL = "data-refusal"
 
 
 def bound(analysis: Analysis, name: str, value: Any, apply: Callable[[Any], None]) -> dict[str, Any]:
@@ -45,9 +45,11 @@ def reread(analysis: Analysis, **changes: Any) -> None:
     question, names = asked(analysis), analysis.table.frame.columns
     kept: dict[str, Any] = {
         field: tuple(name for name in getattr(question, field) if name in names)
-        for field in ("include", "exclude", "scores")
+        for field in ("include", "exclude", "scores", "reversed_scores")
     }
+    if question.weight not in names:
+        kept |= {"weight": None}
     if question.split_column and question.split_column not in names:
-        kept |= {"split": "auto", "split_column": None}
+        kept |= {"split": "auto", "split_column": None, "whole_days": None}
     if replace(question, **kept) != question:
         ask(analysis, **kept)

@@ -1,16 +1,20 @@
 """What to predict, how rare it is, and the way on to the models."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from engine.analysis.state import Analysis
-from engine.data.dataset import Dataset
+from engine.data.dataset import Dataset, Question
 from engine.data.table import Table
-from engine.data.target import class_counts, has_classes, suggest_cut, unknown_labels
+from engine.data.target import class_counts, has_classes, suggest_cut
 from engine.views.data import amount_figure, balance_sentence, class_figure
 from engine.wording import listing
 from pages.common import charts, session
 from pages.common.text import plain
 
+from . import data_messages
 from .data_choices import ask, asked, bound
 
 _MOST_VALUES_OFFERED = 500
@@ -24,10 +28,10 @@ def show(analysis: Analysis) -> None:
     with choices:
         _target(analysis, analysis.table)
         _event(analysis, analysis.table)
-        _scores(analysis, analysis.table)
+        _optional_columns(analysis, analysis.table)
     with outcome:
         if analysis.dataset is None:
-            st.error(plain(analysis.problem))
+            data_messages.problem(analysis)
         else:
             with st.container(height="stretch", vertical_alignment="distribute"):
                 _balance(analysis, analysis.table, analysis.dataset)
@@ -36,9 +40,11 @@ def show(analysis: Analysis) -> None:
 
 def _target(analysis: Analysis, table: Table) -> None:
     def choose(name: str) -> None:
-        scores = tuple(column for column in asked(analysis).scores if column != name)
+        question = asked(analysis)
+        scores = _only_scores(question, [column for column in question.scores if column != name])
+        weight = None if question.weight == name else question.weight
         # A column that was put back may give the new target away.
-        ask(analysis, target=name, scores=scores, include=(), **_UNDECIDED)
+        ask(analysis, target=name, weight=weight, include=(), **scores, **_UNDECIDED)
 
     names = table.frame.columns.tolist()
     target = asked(analysis).target
@@ -104,28 +110,66 @@ def _mode(analysis: Analysis, table: Table) -> str:
     return mode
 
 
-def _scores(analysis: Analysis, table: Table) -> None:
+def _optional_columns(analysis: Analysis, table: Table) -> None:
     question = asked(analysis)
     numbers = [column.name for column in table.columns if column.kind == "number" and column.name != question.target]
-    if numbers or question.scores:
-        st.multiselect(
-            "Scores you already have (optional)",
-            list(dict.fromkeys([*numbers, *question.scores])),
-            placeholder="None",
-            select_all=False,
-            help="Columns that hold another model's scores, on any scale, with higher meaning more likely. "
-            "They are explored and compared like fitted models, and are not used as predictors.",
-            **bound(analysis, "scores", list(question.scores), lambda names: ask(analysis, scores=tuple(names))),
-        )
+    if not (numbers or question.scores or question.weight):
+        return
+    scores, weights = st.columns([3, 2])
+    scores.multiselect(
+        "Scores you already have",
+        list(dict.fromkeys([*numbers, *question.scores])),
+        placeholder="None",
+        select_all=False,
+        help="Columns that hold another model's scores, on any scale. They are explored and compared like fitted "
+        "models, and are not used as predictors.",
+        **bound(
+            analysis, "scores", list(question.scores), lambda names: ask(analysis, **_only_scores(question, names))
+        ),
+    )
+    weights.selectbox(
+        "Row weights",
+        list(dict.fromkeys([*numbers, *filter(None, [question.weight])])),
+        index=None,
+        placeholder="None",
+        help="How many cases each row stands for, as in a survey. Every fit and every figure is then weighted.",
+        **bound(analysis, "weight", question.weight, lambda name: ask(analysis, weight=name)),
+    )
+    if question.scores:
+        _about_scores(analysis, question)
+
+
+def _only_scores(question: Question, names: list[str]) -> dict[str, Any]:
+    """What the user said of the earlier columns does not hold for a new one."""
+    return {
+        "scores": tuple(names),
+        "reversed_scores": tuple(name for name in question.reversed_scores if name in names),
+        "scores_unseen": question.scores_unseen and bool(names) and set(names) <= set(question.scores),
+    }
+
+
+def _about_scores(analysis: Analysis, question: Question) -> None:
+    def reverse(name: str, is_reversed: bool) -> None:
+        others = [other for other in question.reversed_scores if other != name]
+        ask(analysis, reversed_scores=(*others, name) if is_reversed else tuple(others))
+
+    for name in question.scores:
+        switch = bound(analysis, f"reversed-{name}", name in question.reversed_scores, partial(reverse, name))
+        st.toggle(plain(f"A lower {name} means more likely"), **switch)
+    st.checkbox(
+        "The scores come from models that saw none of these rows",
+        help="A model looks better than it is on rows that it was trained on. If it saw only some, name the others "
+        "as your own test rows, under Test split.",
+        **bound(analysis, "unseen", question.scores_unseen, lambda unseen: ask(analysis, scores_unseen=unseen)),
+    )
 
 
 def _balance(analysis: Analysis, table: Table, dataset: Dataset) -> None:
     question, words = dataset.question, balance_sentence(dataset, analysis.unit)
     st.markdown(f"**{plain(words)}**")
     if question.positive:
-        counts = session.cached(("class counts", question.target), lambda: class_counts(table, question.target))
-        unknown = [label for label in unknown_labels(counts) if label not in question.positive]
-        figure = class_figure(counts, question.positive, unknown)
+        counts = dataset.cache.get("class counts", lambda: class_counts(table, question.target, dataset.rows))
+        figure = class_figure(counts, question.positive)
     else:
         values = table.frame[question.target].to_numpy()[dataset.rows]
         figure = amount_figure(question.target, values, dataset.y if dataset.task == "classification" else None)

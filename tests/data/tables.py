@@ -38,7 +38,7 @@ def read_column(cells, separator=",", name="value", **options):
 
 
 def ask(content, target="outcome", **choices):
-    return build_dataset(read(content), Question(target, **choices))
+    return build_dataset(read(content), Question(target, **{"evaluate": "holdout", **choices}))
 
 
 def cells(values):

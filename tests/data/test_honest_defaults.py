@@ -216,13 +216,27 @@ def test_people_on_both_sides_of_a_chosen_split_are_noted(split, column, is_note
 
 
 @pytest.mark.parametrize("days", [3, 40, 300, 3000])
-def test_a_random_split_is_questioned_only_where_outcomes_come_by_the_day(days):
+def test_days_stay_together_only_where_outcomes_come_by_the_day(days):
     day = random().integers(0, days, 1000)
-    frame = CLAIMS.assign(date=pd.Timestamp("2020-01-01") + pd.to_timedelta(day, "D"))
-    assert not any("streaks" in note.text for note in ask(frame).notes)
+    frame = CLAIMS.assign(
+        date=pd.Timestamp("2020-01-01") + pd.to_timedelta(day + random(3).random(1000), "D").round("s")
+    )
+    assert (ask(frame).question.split, ask(frame).notes) == ("stratified", ())
+    stormy = frame.assign(outcome=random(2).random(1000) < np.where(day % 8 == 0, 0.7, 0.02))
+    if days in (40, 300):
+        assert_never_parted(ask(stormy), day)
+        assert "date" in ask(stormy).columns
     if days <= 300:
-        stormy = frame.assign(outcome=random(2).random(1000) < np.where(day % 8 == 0, 0.7, 0.02))
-        assert any("streaks by 'date'" in note.text for note in ask(stormy).notes)
+        declined = ask(stormy, **({} if days == 3 else {"split": "stratified"}))
+        assert (declined.groups, declined.notes[0].code) == (None, "streaks")
+
+
+def test_one_copy_among_many_rows_is_kept_with_its_twin_but_makes_no_groups():
+    frame = pd.concat([claims(1746, 300), claims(1746, 300)[:1]])
+    for seed in range(8):
+        dataset = ask(frame, seed=seed)
+        assert dataset.groups is None
+        assert_never_parted(dataset, frame.index)
 
 
 def test_a_test_on_a_few_rare_rows_or_groups_is_called_rough():
