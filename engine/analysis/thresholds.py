@@ -77,13 +77,11 @@ def threshold_by_rule(analysis: Analysis, result: Result, spelling: str) -> Thre
     if rule.is_guaranteed:
         return _guaranteed(analysis, result, rule, spelling)
     choice = _choice(analysis, result, rule, "validation")
-    title, note = rule.title, ""
+    title, note = rule.title, "" if choice.shortfall else rule.note
     if rule.kind == "alerts":
         title += f" in {number(_terms(analysis, result).volume or 0)} {analysis.unit}"
     if rule.kind == "cost" and not rule.numbers and analysis.decisions.costs_in_force is None:
         note = "No costs were entered, so a miss and a false alarm count the same."
-    if rule.kind in ("recall", "fpr") and not choice.shortfall:
-        note = "This only aims at the goal: new rows can miss it up to half the time. A guaranteed rule makes sure."
     reason = f"{'Nearest to: ' if choice.shortfall else ''}{title}, chosen on validation rows"
     return Threshold(choice.value, reason, spelling, choice.shortfall, note)
 

@@ -7,26 +7,68 @@ import numpy as np
 
 from ..errors import InputError
 from ..storable import storable
-from ..types import Floats
-from .bootstrap import Z, percentile_interval, resampled_sums
-from .counts import CELLS, Amount, Confusion, Ranking, cell_of, ratio
+from ..types import Floats, Ints
+from .counts import CELLS, Amount, Cell, Confusion, cell_of, ratio
+from .design import LEAST_UNITS, Z, cross_products, sum_of_squares
+from .figures import Total, likely_extremes
 from .scored import Scored
 
 
 @storable("costs")
 @dataclass(frozen=True)
 class Costs:
-    """What one row in each cell costs; a gain is negative. A miss also costs its row's `amount_column`."""
+    """What one row costs in each of the four outcomes: a fixed sum, plus a share of the row's own amount.
+
+    A gain is negative. The shares count only where there are amounts.
+
+    Parameters
+    ----------
+    tp, fp, fn, tn : float, default 0, 1, 1 and 0
+        The fixed cost of a catch, a false alarm, a miss, and a row rightly left alone.
+    amount_column : str, optional
+        The column that holds each row's amount. `choose_threshold` takes the amounts themselves instead.
+    tp_share, fp_share, fn_share, tn_share : float, default 0, 0, 1 and 0
+        The share of its amount that a row costs on top. By default a miss costs its whole amount.
+
+    Attributes
+    ----------
+    tp, fp, fn, tn, amount_column, tp_share, fp_share, fn_share, tn_share
+        As given. They cannot be changed.
+
+    Examples
+    --------
+    A default that is missed loses 45% of the loan, and a wrong refusal 8%:
+
+    >>> from skewlens import Costs, choose_threshold
+    >>> costs = Costs(fp=0, fn=0, fn_share=0.45, fp_share=0.08)
+    >>> defaulted, risk = [0, 1, 0, 1], [0.1, 0.3, 0.5, 0.9]
+    >>> choose_threshold(defaulted, risk, "cost", costs=costs, amounts=[500, 1000, 2000, 800])
+    0.2
+    >>> choose_threshold(defaulted, risk, "cost", costs=costs, amounts=[500, 1000, 9000, 800])
+    0.7
+    """
 
     tp: float = 0.0
     fp: float = 1.0
     fn: float = 1.0
     tn: float = 0.0
     amount_column: str | None = None
+    tp_share: float = 0.0
+    fp_share: float = 0.0
+    fn_share: float = 1.0
+    tn_share: float = 0.0
 
     def __post_init__(self) -> None:
-        if not all(abs(getattr(self, cell)) < 1e15 for cell in CELLS):
+        if not all(abs(figure) < 1e15 for cell in CELLS for figure in (getattr(self, cell), self.share(cell))):
             raise InputError("Each cost must be a number with at most 15 digits before the decimal point.")
+
+    def share(self, cell: Cell) -> float:
+        return getattr(self, f"{cell}_share")
+
+    def of_rows(self, cells: Ints, amounts: Floats | None) -> Floats:
+        """What each row costs in its cell, which is given as a position in `CELLS`."""
+        fixed, shares = np.array([(getattr(self, cell), self.share(cell)) for cell in CELLS], dtype=float).T
+        return fixed[cells] if amounts is None else fixed[cells] + shares[cells] * amounts
 
 
 @dataclass(frozen=True)
@@ -54,33 +96,43 @@ class Terms:
         positive, negative = self.factors(seen)
         return Confusion(seen.tp * positive, seen.fp * negative, seen.fn * positive, seen.tn * negative)
 
-    def cost(self, seen: Confusion, missed_amount: Amount = 0.0) -> Amount:
-        """The total in use, from the counts seen and the summed amounts of the positives missed among them."""
-        expected = self.in_use(seen)
-        fixed = sum(getattr(self.costs, cell) * getattr(expected, cell) for cell in CELLS)
-        return fixed + missed_amount * self.factors(seen)[0]
+    def cost(self, seen: Confusion, amounts: Confusion | None = None) -> Amount:
+        """The total in use, from the counts seen and the summed amounts of the rows in each cell."""
+        tp, fp, fn, tn = (
+            getattr(self.costs, cell) * getattr(seen, cell)
+            + (0 if amounts is None else self.costs.share(cell) * getattr(amounts, cell))
+            for cell in CELLS
+        )
+        positive, negative = self.factors(seen)
+        return positive * (tp + fn) + negative * (fp + tn)
 
 
-def missed_amounts(ranking: Ranking, amounts: Floats | None) -> Amount:
-    """At each cut, the summed amounts of the positives that are not flagged."""
-    return 0.0 if amounts is None else ranking.counts(amounts).curve.fn
+def cost_curve(scored: Scored, terms: Terms, amounts: Floats | None = None) -> Floats:
+    """The total cost in use at every cut of `scored.counts()`."""
+    return terms.cost(scored.counts().curve, None if amounts is None else scored.sums(amounts).curve)
+
+
+def cost_figure(scored: Scored, threshold: float, terms: Terms, amounts: Floats | None = None) -> Total:
+    """The total cost in use at a threshold. Its interval allows for mistakes that these rows happen to lack."""
+    cells, is_positive = cell_of(scored.actual, scored.scores, threshold), scored.actual == 1
+    stands_for = _rows_in_use(scored, terms)
+    own, if_otherwise = (terms.costs.of_rows(cell, amounts) for cell in (cells, cells ^ 2))
+    # The number of rows is given, and so is the size of each class once there is a base rate in use.
+    strata = np.zeros(len(own), dtype=int) if terms.base_rate is None else is_positive.astype(int)
+    usual = ratio(np.bincount(strata, stands_for * own), np.bincount(strata, stands_for))[strata]
+    errors, other_errors = (np.nan_to_num(stands_for * (cost - usual)) for cost in (own, if_otherwise))
+    least = stands_for.sum() * min(own.min(), if_otherwise.min(), 0)
+    return Total.of(float(stands_for @ own), errors, scored, (least, math.inf), likely_extremes(other_errors))
 
 
 def cost_with_interval(
     scored: Scored, threshold: float, terms: Terms, amounts: Floats | None = None
 ) -> tuple[float, float, float]:
-    """The total cost at a threshold, and the ends of its bootstrap interval."""
-    cells = cell_of(scored.actual, scored.scores, threshold)
-    seen = Confusion(*np.bincount(cells, minlength=4))
-    drawn = Confusion(*resampled_sums(cells, 4, scored.groups).T)
-    missed: Amount = 0.0
-    missed_drawn: Amount = 0.0
-    if amounts is not None:
-        miss = CELLS.index("fn")
-        missed = amounts[cells == miss].sum()
-        missed_drawn = resampled_sums(cells, 4, scored.groups, amounts)[:, miss]
-    draws = Terms(terms.costs, terms.base_rate, terms.volume or seen.total).cost(drawn, missed_drawn)
-    return float(terms.cost(seen, missed)), *percentile_interval(draws)
+    """The total cost at a threshold, and the ends of its interval: NaN where the groups are too few."""
+    figure = cost_figure(scored, threshold, terms, amounts)
+    if scored.groups is not None and scored.units("regression") < LEAST_UNITS:
+        return figure.value, math.nan, math.nan
+    return figure.estimate()
 
 
 def near_best_range(scored: Scored, terms: Terms, amounts: Floats | None = None) -> tuple[float, float]:
@@ -89,20 +141,22 @@ def near_best_range(scored: Scored, terms: Terms, amounts: Floats | None = None)
     The gap is paired, since two thresholds differ only in the rows between them. A margin of one standard error
     would often leave out the truly best threshold, because the best one seen is partly lucky.
     """
-    ranking = Ranking(scored.actual, scored.scores)
-    counts = ranking.counts()
-    total = terms.cost(counts.curve, missed_amounts(ranking, amounts))
+    counts, total = scored.counts(), cost_curve(scored, terms, amounts)
     best = int(np.argmin(total))
     cuts = np.union1d(counts.spread_cuts(200), [best])
-    positive, negative = terms.factors(counts.at_cut(0))
-    costs = terms.costs
-    extra_if_passed = np.where(
-        ranking.is_positive,
-        positive * (costs.fn - costs.tp + (0 if amounts is None else amounts)),
-        negative * (costs.tn - costs.fp),
+    if_flagged, if_passed = (terms.costs.of_rows(cell + (scored.actual != 1), amounts) for cell in (0, 2))
+    first_cut_to_pass = np.searchsorted(cuts, scored.ranking.level_of, side="right")
+    products = cross_products(
+        scored, first_cut_to_pass, len(cuts), _rows_in_use(scored, terms) * (if_passed - if_flagged)
     )
-    first_cut_to_pass = np.searchsorted(cuts, ranking.level_of, side="right")
-    drawn = resampled_sums(first_cut_to_pass, len(cuts), scored.groups, extra_if_passed).cumsum(axis=1)
-    error = (drawn - drawn[:, cuts == best]).std(axis=0)
+    passed = np.tri(len(cuts))
+    error = np.sqrt(sum_of_squares(passed - passed[cuts == best], products))
     close = cuts[total[cuts] - total[best] <= Z * error]
     return counts.threshold(int(close[0])), counts.threshold(int(close[-1]))
+
+
+def _rows_in_use(scored: Scored, terms: Terms) -> Floats:
+    """How many rows in use each of these stands for."""
+    weights, is_positive = scored.row_weights, scored.actual == 1
+    seen = Confusion(weights[is_positive].sum(), weights[~is_positive].sum(), 0, 0)
+    return weights * np.where(is_positive, *terms.factors(seen))

@@ -1,20 +1,29 @@
 """Figures for several models on the same rows, with intervals, and whether their gaps are real."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 
-from ..types import Floats, Ints, Task
-from .bootstrap import CONFIDENCE, Z, affordable_draws, percentile_interval, resampling_weights
-from .counts import Ranking, ratio
+from ..types import Task
+from .design import LEAST_UNITS, TAIL
+from .figures import Estimate, Figure, Share, Total
+from .measures import classification_figures, losses, regression_figures
 from .scored import Scored
 
-# With fewer independent cases, resampling them says too little about others to give an interval.
-LEAST_UNITS = 5
+__all__ = [
+    "LEAST_UNITS",
+    "MEASURES",
+    "TASK_MEASURES",
+    "Estimate",
+    "Measure",
+    "Performance",
+    "measure_performance",
+    "point_measures",
+]
 
 
 class Measure(NamedTuple):
@@ -40,136 +49,57 @@ TASK_MEASURES: dict[Task, tuple[str, ...]] = {
 }
 
 
-class Estimate(NamedTuple):
-    """A figure and its interval. NaN stands for undefined."""
-
-    value: float
-    low: float
-    high: float
-
-    @property
-    def excludes_zero(self) -> bool:
-        return self.low > 0 or self.high < 0
-
-
 @dataclass(frozen=True, eq=False)
 class Performance:
-    """One model's measures, on its rows and on each bootstrap draw of them.
+    """One model's `figures` on some rows, and what `measures` they are. `units` is `Scored.units`."""
 
-    Models on the same rows get the same draws, which pairs them. `placements` are DeLong's components for the
-    positive and the negative rows; they are absent where rows are not independent. `units` is `Scored.units`.
-    """
-
-    values: Mapping[str, float]
-    draws: Mapping[str, Floats]
-    placements: tuple[Floats, Floats] | None
+    figures: Mapping[str, Figure]
     units: int
+    measures: Mapping[str, Measure] = field(default_factory=lambda: MEASURES)
+
+    @cached_property
+    def values(self) -> dict[str, float]:
+        return {name: figure.value for name, figure in self.figures.items()}
 
     def estimate(self, measure: str) -> Estimate:
-        value = self.values[measure]
-        if self.units < LEAST_UNITS:
-            return Estimate(value, math.nan, math.nan)
-        if measure in ("roc_auc", "average_precision") and value > 1 - 1e-12:
-            # Every draw of a perfect ranking is perfect too. This is the exact bound for that many hits in a row.
-            return Estimate(value, ((1 - CONFIDENCE) / 2) ** (1 / self.units), 1.0)
-        if measure == "roc_auc" and self.placements is not None:
-            _, low, high = _delong(value, *self.placements, Z)
-            return Estimate(value, max(low, 0.0), min(high, 1.0))
-        return Estimate(value, *percentile_interval(self.draws[measure]))
+        figure = self.figures[measure]
+        return figure.estimate() if self._can_tell(figure.value) else Estimate(figure.value, math.nan, math.nan)
 
-    def minus(self, other: "Performance", measure: str, errors: float = Z) -> Estimate:
-        """The paired difference, give or take so many standard `errors`: the draws cannot place a far quantile."""
-        gap = self.values[measure] - other.values[measure]
-        if measure == "roc_auc" and self.placements is not None and other.placements is not None:
-            positive, negative = (mine - theirs for mine, theirs in zip(self.placements, other.placements, strict=True))
-            return _delong(gap, positive, negative, errors)
-        gaps = self.draws[measure] - other.draws[measure]
-        return _around(gap, _variance(gaps[np.isfinite(gaps)]), errors)
+    def minus(self, other: "Performance", measure: str, tail: float = TAIL) -> Estimate:
+        """The paired difference from another model on the same rows. Each end is wrong with a chance of `tail`."""
+        mine, theirs = self.figures[measure], other.figures[measure]
+        if not self._can_tell(gap := mine.value - theirs.value):
+            return Estimate(gap, math.nan, math.nan)
+        if self.is_same(other, measure):
+            return Estimate(0.0, 0.0, 0.0)
+        if isinstance(mine, Share) and isinstance(theirs, Share):
+            return mine.minus(theirs, tail)
+        assert isinstance(mine, Total)
+        assert isinstance(theirs, Total)
+        return mine.minus(theirs, tail)
 
     def lead_over(self, other: "Performance", measure: str, comparisons: int) -> Estimate:
-        """One of several differences whose intervals must all hold together (Bonferroni), by Student's t."""
-        tail = (1 - CONFIDENCE) / 2 / comparisons
-        errors = float(stdtrit(self.units - 1, 1 - tail)) if self.units >= LEAST_UNITS else math.nan
-        first, second = (self, other) if MEASURES[measure].higher_is_better else (other, self)
-        return first.minus(second, measure, errors)
+        """One of several differences whose intervals must all hold together (Bonferroni)."""
+        first, second = (self, other) if self.measures[measure].higher_is_better else (other, self)
+        return first.minus(second, measure, TAIL / comparisons)
+
+    def is_same(self, other: "Performance", measure: str) -> bool:
+        """Whether every row counts alike for both. Two figures at their limit hide how the models differ."""
+        mine, theirs = self.figures[measure], other.figures[measure]
+        return mine.value == theirs.value and bool(mine.errors.any()) and np.array_equal(mine.errors, theirs.errors)
+
+    def _can_tell(self, value: float) -> bool:
+        return self.units >= LEAST_UNITS and math.isfinite(value)
 
 
 def measure_performance(scored: Scored, task: Task) -> Performance:
-    size = len(scored.actual)
-    placements = None
-    if task == "regression":
-        measure = _regression_measures(scored)
-    else:
-        ranking = Ranking(scored.actual, scored.scores)
-        measure = _classification_measures(scored, ranking)
-        placements = _placements(ranking) if scored.groups is None else None
-    draws = np.array([measure(weights) for weights in resampling_weights(size, scored.groups, affordable_draws(size))])
-    names = TASK_MEASURES[task]
-    values = dict(zip(names, measure(np.ones(size, dtype=int)), strict=True))
-    return Performance(values, dict(zip(names, draws.T, strict=True)), placements, scored.units(task))
+    figures = regression_figures(scored) if task == "regression" else classification_figures(scored)
+    return Performance(figures, scored.units(task))
 
 
 def point_measures(scored: Scored, task: Task) -> dict[str, float]:
     """The measures alone, without the work of intervals."""
     if task == "regression":
-        measure = _regression_measures(scored)
-    else:
-        measure = _classification_measures(scored, Ranking(scored.actual, scored.scores))
-    return dict(zip(TASK_MEASURES[task], measure(np.ones(len(scored.actual), dtype=int)), strict=True))
-
-
-def _classification_measures(scored: Scored, ranking: Ranking) -> Callable[[Ints], list[float]]:
-    losses = np.full((2, len(scored.actual)), np.nan)
-    if scored.is_probability:
-        given = np.where(scored.actual == 1, scored.scores, 1 - scored.scores)
-        losses = np.array([(1 - given) ** 2, -np.log(np.maximum(given, np.finfo(float).eps))])
-    runs = _runs(ranking)
-
-    def measure(weights: Ints) -> list[float]:
-        drawn = weights.astype(float)
-        counts = runs.counts(drawn)
-        return [counts.roc_auc, counts.average_precision, *(losses @ drawn / drawn.sum()).tolist()]
-
-    return measure
-
-
-def _runs(ranking: Ranking) -> Ranking:
-    """The same ranking with each run of negative-only scores merged, which changes neither area and is far shorter."""
-    has_positive = np.bincount(ranking.level_of, ranking.is_positive) > 0
-    starts = has_positive | np.append(True, has_positive[:-1])
-    return Ranking(ranking.is_positive, np.cumsum(starts)[ranking.level_of].astype(float))
-
-
-def _regression_measures(scored: Scored) -> Callable[[Ints], list[float]]:
-    error, centred = scored.scores - scored.actual, scored.actual - scored.actual.mean()
-    terms = np.array([error**2, np.abs(error), centred, centred**2])
-
-    def measure(weights: Ints) -> list[float]:
-        squared, absolute, mean, spread = (terms @ weights.astype(float) / weights.sum()).tolist()
-        variance = spread - mean**2
-        return [math.sqrt(squared), absolute, 1 - squared / variance if variance > 1e-12 * spread else math.nan]
-
-    return measure
-
-
-def _placements(ranking: Ranking) -> tuple[Floats, Floats]:
-    """For each row, the share of the other class that it is ranked rightly against, with ties counting half."""
-    counts = ranking.counts()
-    negatives_below = 1 - ratio((counts.fp[:-1] + counts.fp[1:]) / 2, counts.fp[0])
-    positives_above = ratio((counts.tp[:-1] + counts.tp[1:]) / 2, counts.tp[0])
-    level, is_positive = ranking.level_of, ranking.is_positive
-    return negatives_below[level[is_positive]], positives_above[level[~is_positive]]
-
-
-def _delong(value: float, positive: Floats, negative: Floats, errors: float) -> Estimate:
-    variance = sum(_variance(placements) / max(len(placements), 1) for placements in (positive, negative))
-    return _around(value, variance, errors)
-
-
-def _variance(values: Floats) -> float:
-    return float(values.var(ddof=1)) if len(values) > 1 else math.nan
-
-
-def _around(value: float, variance: float, errors: float) -> Estimate:
-    margin = errors * math.sqrt(variance)
-    return Estimate(value, value - margin, value + margin)
+        return {name: figure.value for name, figure in regression_figures(scored).items()}
+    counts, means = scored.counts(), np.average(losses(scored), axis=1, weights=scored.weights).tolist()
+    return dict(zip(TASK_MEASURES[task], (counts.roc_auc, counts.average_precision, *means), strict=True))

@@ -30,6 +30,8 @@ RATES: dict[str, tuple[tuple[Cell, ...], tuple[Cell, ...]]] = {
 
 def ratio(top: Amount, bottom: Amount) -> Amount:
     """NaN, which stands for 'undefined', where there is nothing to divide by."""
+    if isinstance(bottom, int | float) and bottom:
+        return top / bottom
     with np.errstate(divide="ignore", invalid="ignore"):
         shares = np.where(np.equal(bottom, 0), np.nan, np.divide(top, bottom))
     return shares if shares.ndim else float(shares)
@@ -103,6 +105,14 @@ class Confusion:
     def fbeta(self, beta: float) -> Amount:
         return ratio((1 + beta**2) * self.tp, beta**2 * self.positives + self.flagged)
 
+    def net_benefit(self, risk: Amount) -> Amount:
+        """Catches per row, less false alarms at the odds of the `risk` at which one would act (Vickers and Elkin)."""
+        return ratio(self.tp - self.fp * ratio(risk, 1 - risk), self.total)
+
+    def take(self, positions: Amount) -> "Confusion":
+        """Some of the entries, where the counts are arrays."""
+        return Confusion(*(getattr(self, cell)[positions] for cell in CELLS))
+
 
 @dataclass(frozen=True, eq=False)
 class Counts:
@@ -145,7 +155,7 @@ class Counts:
         """Up to about `most` cuts, the first and last included, spread evenly through both classes."""
         if len(self.levels) < most:
             return np.arange(len(self.levels) + 1)
-        passed = 1 - (self.tp / max(self.tp[0], 1) + self.fp / max(self.fp[0], 1)) / 2
+        passed = 1 - (self.tp / (self.tp[0] or 1) + self.fp / (self.fp[0] or 1)) / 2
         return np.union1d(np.searchsorted(passed, np.linspace(0, 1, most)), [0, len(self.levels)])
 
     @property
@@ -153,6 +163,15 @@ class Counts:
         """By trapezoids, so that a tie counts half."""
         area = np.sum(-np.diff(self.fp) * (self.tp[:-1] + self.tp[1:])) / 2
         return ratio(area, self.tp[0] * self.fp[0])
+
+    @property
+    def gini(self) -> float:
+        return 2 * self.roc_auc - 1
+
+    @property
+    def ks(self) -> float:
+        """Kolmogorov and Smirnov's: the widest gap between the classes' distributions of scores."""
+        return float(np.max(np.abs(self.curve.recall - self.curve.fpr)))
 
     @property
     def average_precision(self) -> float:
@@ -177,8 +196,8 @@ class Ranking:
         return Counts(self.levels, tp, fp)
 
 
-def count(actual: Floats | Ints | Bools, scores: Floats) -> Counts:
-    return Ranking(actual, scores).counts()
+def count(actual: Floats | Ints | Bools, scores: Floats, weights: Floats | None = None) -> Counts:
+    return Ranking(actual, scores).counts(weights)
 
 
 def cell_of(actual: Floats, scores: Floats, threshold: float) -> Ints:

@@ -1,69 +1,188 @@
-"""95% intervals on rates.
+"""95% intervals on rates, and on the other measures of the four counts.
 
-They are Wilson's. Rows in groups carry less information than their number suggests, so whole groups are
-bootstrapped to measure how much less (the design effect), and the number of rows is divided by that. Unlike
-a percentile interval, this keeps a width when a rate is 0% or 100%.
+They are Wilson's, which keep a width when a rate is 0% or 100%. Rows that weigh unequally or come in groups tell
+less than their sum suggests, so it is divided by a design effect. `static/formulas.js` repeats what a drag needs.
 """
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..types import Floats, Ints
-from .bootstrap import Z, resampled_sums
-from .counts import RATES, Amount, Confusion, Ranking, ratio
+from .business import Terms
+from .counts import CELLS, RATES, Amount, Confusion, ratio
+from .design import Z, cross_products, group_effect, sum_of_squares
 from .scored import Scored
 
+Interval = tuple[Amount, Amount]
 
-def wilson(hits: Amount, rows: Amount, design_effect: Amount = 1.0) -> tuple[Amount, Amount]:
-    share, pull = ratio(hits, rows), ratio(Z**2 * design_effect, rows)
-    half_width = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    low, high = (np.clip((share + pull / 2 + side * half_width) / (1 + pull), 0, 1) for side in (-1, 1))
-    return low, high
+# The Poisson means under which 0, 1, 2 and 3 events or more have a chance of 5%.
+_FEW_EVENTS = (0.0, 0.0513, 0.3554, 0.8177)
+
+# Each with the least and the most that it can be.
+SUMMARIES: dict[str, tuple[Callable[[Confusion], Amount], float, float]] = {
+    "lift": (lambda counts: counts.lift, 0, math.inf),
+    "balanced_accuracy": (lambda counts: counts.balanced_accuracy, 0, 1),
+    "f1": (lambda counts: counts.f1, 0, 1),
+    "f2": (lambda counts: counts.fbeta(2), 0, 1),
+    "f0.5": (lambda counts: counts.fbeta(0.5), 0, 1),
+    "mcc": (lambda counts: counts.mcc, -1, 1),
+}
 
 
-def design_effects(seen: Confusion, drawn: Confusion, rate: str) -> Floats:
-    """The variance of a rate over draws of groups, as a multiple of its variance over independent rows.
+def wilson(hits: Amount, rows: Amount, design_effect: Amount = 1.0, z: float = Z) -> Interval:
+    """With Poisson's bound for the first few events, where Wilson's is too bold (Brown, Cai and DasGupta, 2001)."""
+    size = ratio(rows, design_effect)
 
-    `seen` holds arrays, and `drawn` a row of such arrays for each draw. Where a rate cannot vary, the largest
-    effect found elsewhere stands in.
+    def low(share: Amount) -> Amount:
+        pull, events = ratio(z**2, size), share * size
+        end = (share + pull / 2 - np.sqrt(pull * share * (1 - share) + pull**2 / 4)) / (1 + pull)
+        cautious = np.minimum(end, ratio(np.interp(events, range(4), _FEW_EVENTS), size))
+        return np.maximum(np.where(events < np.where(size > 50, 3.5, 2.5), cautious, end), 0)
+
+    share = np.clip(ratio(hits, rows), 0, 1)
+    return low(share), 1 - low(1 - share)
+
+
+def weight_effect(seen: Confusion, squares: Confusion, rate: str) -> Amount:
+    """The design effect of unequal weights, from each cell's sum of weights and of their squares.
+
+    Each side of the fraction is given one more row of its class's typical weight, since a small cell usually
+    lacks the heavy rows that it could have had.
     """
-    hits, rows = seen.fraction(rate)
-    share = ratio(hits, rows)
-    deviations = ratio(*drawn.fraction(rate)) - share
-    variance = ratio(np.nansum(deviations**2, axis=0), np.isfinite(deviations).sum(axis=0))
-    effects = np.maximum(ratio(variance * rows, share * (1 - share)), 1.0)
-    return np.nan_to_num(effects, nan=np.nanmax(effects, initial=1.0))
+    typical = {"tp": ratio(squares.positives, seen.positives), "fp": ratio(squares.negatives, seen.negatives)}
+    typical |= {"fn": typical["tp"], "tn": typical["fp"]}
+
+    def heaviness(cells: list[str]) -> Amount:
+        extra = [np.nan_to_num(typical[cell], nan=np.fmax(typical["tp"], typical["fp"])) for cell in cells]
+        top = sum(getattr(squares, cell) + weight**2 for cell, weight in zip(cells, extra, strict=True))
+        return ratio(top, sum(getattr(seen, cell) + weight for cell, weight in zip(cells, extra, strict=True)))
+
+    top, bottom = RATES[rate]
+    share = getattr(seen, rate)
+    return (1 - share) * heaviness([*top]) + share * heaviness([cell for cell in bottom if cell not in top])
+
+
+def group_effects(scored: Scored, bins: Ints, cells: Confusion) -> dict[str, Floats]:
+    """Each rate's design effect of groups, in several tables of counts at once.
+
+    Each of the `cells` has a row for each table, with 1 at the bins that make it up. A rate near 0% or 100% shows
+    little of how alike a group's rows are, so there the largest effect found in any table has a say.
+    """
+    tables, width = cells.tp.shape
+    if scored.groups is None:
+        return {rate: np.ones(tables) for rate in RATES}
+    weights = scored.row_weights
+    sums, squares = (np.bincount(bins, values, minlength=width) for values in (weights, weights**2))
+    products, effects = cross_products(scored, bins, width, weights), {}
+    for rate in RATES:
+        top, bottom = cells.fraction(rate)
+        total = bottom @ sums
+        share = ratio(top @ sums, total)
+        deviations = top - share[:, None] * bottom
+        measured = ratio(sum_of_squares(deviations, products), deviations**2 @ squares)
+        rows, groups = ratio(total**2, bottom @ squares), ratio(total**2, sum_of_squares(bottom, products))
+        largest = np.fmax.reduce(measured) if tables > 1 else np.nan
+        largest = np.where(np.isnan(largest), rows / groups, largest)
+        trust = groups * np.minimum(share, 1 - share)
+        effects[rate] = group_effect((trust * np.nan_to_num(measured) + largest) / (trust + 1), rows, groups)
+    return effects
+
+
+def rates_in_bins(scored: Scored, bins: Ints, cells: Confusion) -> tuple[Confusion, dict[str, Interval]]:
+    """The counts of several tables, given as for `group_effects`, and the intervals of their rates."""
+
+    def summed(values: Floats | None) -> Confusion:
+        sums = np.bincount(bins, values, minlength=cells.tp.shape[1])
+        return Confusion(*(getattr(cells, cell).astype(sums.dtype) @ sums for cell in CELLS))
+
+    seen, effects = summed(scored.weights), group_effects(scored, bins, cells)
+    if scored.weights is not None:
+        squares = summed(scored.weights**2)
+        effects = {rate: effect * weight_effect(seen, squares, rate) for rate, effect in effects.items()}
+    return seen, {rate: wilson(*seen.fraction(rate), effects[rate]) for rate in RATES}
+
+
+def positive_shares(scored: Scored, bin_of: Ints) -> tuple[Confusion, Interval]:
+    """A bin's share of positives is the precision of flagging just that bin: those counts, and its interval."""
+    own = np.eye(2 * (bin_of.max() + 1))
+    tp, fp = own[1::2], own[::2]
+    cells = Confusion(tp, fp, tp.sum(axis=0) - tp, fp.sum(axis=0) - fp)
+    seen, intervals = rates_in_bins(scored, 2 * bin_of + (scored.actual == 1), cells)
+    return seen, intervals["precision"]
 
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
-    """Each rate's design effect at some of the cuts. A cut in between takes that of the next one up."""
+    """Each rate's design effect of groups at some of the cuts. A cut in between takes that of the next one up."""
 
     cuts: Ints
     effects: dict[str, Floats]
 
-    def effect(self, rate: str, cut: int) -> float:
-        return float(self.effects[rate][np.searchsorted(self.cuts, cut)])
+    def effect(self, rate: str, cut: Amount) -> Amount:
+        return self.effects[rate][np.searchsorted(self.cuts, cut)]
 
 
-def measure_grouping(ranking: Ranking, groups: Ints | None) -> Grouping:
-    if groups is None:
+def measure_grouping(scored: Scored) -> Grouping:
+    ranking = scored.ranking
+    if scored.groups is None:
         return Grouping(np.array([len(ranking.levels)]), {rate: np.ones(1) for rate in RATES})
-    counts = ranking.counts()
-    cuts = counts.spread_cuts(100)
+    cuts = scored.counts().spread_cuts(100)
     first_cut_to_pass = np.searchsorted(cuts, ranking.level_of, side="right")
-    sums = resampled_sums(2 * first_cut_to_pass + ranking.is_positive, 2 * len(cuts), groups)
-    tn, fn = (sums[:, label::2].cumsum(axis=1) for label in (0, 1))
-    drawn = Confusion(fn[:, -1:] - fn, tn[:, -1:] - tn, fn, tn)
-    curve = counts.curve
-    seen = Confusion(curve.tp[cuts], curve.fp[cuts], curve.fn[cuts], curve.tn[cuts])
-    return Grouping(cuts, {rate: design_effects(seen, drawn, rate) for rate in RATES})
+    passed = np.tri(len(cuts))
+    cells = Confusion(*(np.kron(side, label) for side in (1 - passed, passed) for label in ([0, 1], [1, 0])))
+    return Grouping(cuts, group_effects(scored, 2 * first_cut_to_pass + ranking.is_positive, cells))
+
+
+def intervals_at_cuts(scored: Scored, cuts: Amount) -> dict[str, Interval]:
+    """At one cut of `scored.counts()` or an array of them: each of `RATES` and `SUMMARIES`. NaN where undefined."""
+    curve, grouping = scored.counts().curve, measure_grouping(scored)
+    squares = None if scored.weights is None else scored.sums(scored.weights).curve
+
+    def interval(rate: str, cut: Amount) -> Interval:
+        seen = curve.take(cut)
+        effect = 1.0 if squares is None else weight_effect(seen, squares.take(cut), rate)
+        return wilson(*seen.fraction(rate), effect * grouping.effect(rate, cut))
+
+    found = {rate: interval(rate, cuts) for rate in RATES}
+    # With everyone flagged, the precision is the base rate.
+    ranges = [found["recall"], found["fpr"], interval("precision", 0)]
+    return found | {name: summary_interval(name, curve.take(cuts), ranges) for name in SUMMARIES}
+
+
+def measure_intervals(scored: Scored, threshold: float) -> dict[str, tuple[float, float]]:
+    """The interval of each of `RATES` and `SUMMARIES`."""
+    intervals = intervals_at_cuts(scored, scored.counts().cut(threshold))
+    return {name: (float(low), float(high)) for name, (low, high) in intervals.items()}
 
 
 def rate_intervals(scored: Scored, threshold: float) -> dict[str, tuple[float, float]]:
     """The interval of each of `RATES`; NaN where the rate is undefined."""
-    ranking = Ranking(scored.actual, scored.scores)
-    counts, grouping = ranking.counts(), measure_grouping(ranking, scored.groups)
-    cut = counts.cut(threshold)
-    return {rate: wilson(*counts.at_cut(cut).fraction(rate), grouping.effect(rate, cut)) for rate in RATES}
+    return {name: ends for name, ends in measure_intervals(scored, threshold).items() if name in RATES}
+
+
+def summary_interval(name: str, seen: Confusion, ranges: list[Interval]) -> Interval:
+    """`ranges` are the intervals of recall, the false positive rate and the base rate, which are independent.
+
+    Each rate in turn is moved to its ends, and the measure's falls, and its rises, add as squares (the method of
+    variance estimates recovery). Unlike a standard error, this keeps a width when a cell is empty.
+    """
+    measure, least, most = SUMMARIES[name]
+    rates, value = [seen.recall, seen.fpr, seen.base_rate], measure(seen)
+
+    def shift(moved: int, end: Amount) -> Amount:
+        recall, fpr, share = (end if index == moved else rate for index, rate in enumerate(rates))
+        counts = Confusion(share * recall, (1 - share) * fpr, share * (1 - recall), (1 - share) * (1 - fpr))
+        return measure(counts) - value
+
+    shifts = np.array([[shift(index, end) for end in ends] for index, ends in enumerate(ranges)])
+    fall, rise = (np.linalg.norm(np.maximum(side * shifts, 0).max(axis=1), axis=0) for side in (-1, 1))
+    return np.maximum(value - fall, least), np.minimum(value + rise, most)
+
+
+def precision_in_use(seen: Confusion, precision: Amount, terms: Terms) -> Amount:
+    """A precision among the rows flagged here, such as an end of its interval, at the base rate in use."""
+    positive, negative = terms.factors(seen)
+    return ratio(precision * positive, precision * positive + (1 - precision) * negative)

@@ -1,26 +1,22 @@
 """Choosing a threshold by a rule."""
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..data.identifiers import group_codes
 from ..errors import InputError
-from ..types import Bools, Floats
-from ..wording import count, percent
-from .business import Costs, Terms, missed_amounts
-from .counts import Confusion, Ranking
+from ..types import Floats, Ints
+from ..wording import count
+from .business import Costs, Terms
+from .cuts import Candidates, Cut
 from .guarantee import guaranteed_cut, shortage
 from .scored import Scored
 from .spelling import ThresholdRule, parse_rule
 
-__all__ = ["RuleOutcome", "ThresholdRule", "apply_rule", "choose_threshold", "parse_rule"]
-
-# Rescaling to another base rate must not make a goal that is met exactly look missed.
-_ROUNDING = 1e-12
+__all__ = ["RuleOutcome", "ThresholdRule", "apply_rule", "candidates", "choose_threshold", "cut_by", "parse_rule"]
 
 
 @dataclass(frozen=True)
@@ -41,14 +37,52 @@ def choose_threshold(
     base_rate: float | None = None,
     volume: float | None = None,
     groups: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
     seed: int = 0,
 ) -> float:
     """The threshold that `rule` picks on these rows; flag a row when its score is above it.
 
-    `actual` holds 0 and 1. `amounts` adds each row's own amount to the cost of missing it. `base_rate` and
-    `volume` describe the rows expected in use. A guaranteed rule needs rows that the model never trained on,
-    draws one from each of the `groups`, and raises `InputError` if they are too few. Any other goal that is
-    out of reach gives a warning and the nearest threshold.
+    Parameters
+    ----------
+    actual : array-like of 0 and 1
+        What really happened.
+    scores : array-like of float
+        On any scale, higher for rows more likely to be positive. Use rows that the model never trained on.
+    rule : str or float, default "youden"
+        Such as "cost", "alerts:50", "alerts:5%", "recall:0.8", "precision:0.5", "fpr:0.05", "f1" or
+        "guaranteed-recall:0.8". A number is a fixed threshold.
+    costs : Costs, optional
+        For the rule "cost". By default a miss and a false alarm cost the same.
+    amounts : array-like of float, optional
+        Each row's amount, of which `costs` charges a share: by default all of it, for a miss.
+    base_rate, volume : float, optional
+        The share of positives and the number of rows expected in use, if not as in these rows.
+    groups : array-like, optional
+        Joins rows that are not independent. A guaranteed rule draws one row from each group.
+    weights : array-like of float, optional
+        How much of the population each row stands for. Counts, and so a budget of alerts, are sums of weights.
+    seed : int, default 0
+        For the draw from each group.
+
+    Returns
+    -------
+    float
+        A short decimal between two neighbouring scores. Where the goal is out of reach it is the nearest
+        threshold, and comes with a warning.
+
+    Raises
+    ------
+    InputError
+        If the input cannot be used, or a guarantee cannot be given: the rows are too few, or weigh unequally.
+
+    Examples
+    --------
+    >>> from skewlens import choose_threshold
+    >>> actual, scores = [0, 0, 1, 0, 1], [0.1, 0.2, 0.35, 0.6, 0.9]
+    >>> choose_threshold(actual, scores, "recall:0.8")
+    0.3
+    >>> choose_threshold(actual, scores, "recall:0.8", weights=[1, 1, 1, 1, 9])
+    0.8
     """
     parsed = parse_rule(rule)
     if set(pd.unique(np.ravel(actual))) != {0, 1}:
@@ -58,17 +92,29 @@ def choose_threshold(
         raise InputError(f"The costs must be given like Costs(fp=1, fn=10), not as {costs!r}.")
     if groups is not None and np.ndim(groups) != 1:
         raise InputError("The groups must be one column, with a value for each row.")
-    group_of = None if groups is None else group_codes(pd.Series(groups))
-    scored = Scored(labels, _numbers(scores, "scores"), group_of)
+    group_of = None if groups is None else _group_codes(groups)
     row_amounts = None if amounts is None else _numbers(amounts, "amounts")
-    if any(len(values) != len(labels) for values in (scored.scores, group_of, row_amounts) if values is not None):
-        raise InputError(f"There are {count(len(labels), 'label')}; scores, amounts and groups must be as many.")
+    row_weights = None if weights is None else _numbers(weights, "weights")
+    scored = Scored(labels, _numbers(scores, "scores"), group_of, weights=row_weights)
+    columns = (scored.scores, group_of, row_amounts, row_weights)
+    if any(len(values) != len(labels) for values in columns if values is not None):
+        raise InputError(
+            f"There are {count(len(labels), 'label')}; scores, amounts, groups and weights must be as many."
+        )
+    if row_weights is not None and (row_weights.min() < 0 or len(set(labels[row_weights > 0])) < 2):
+        raise InputError("No weight may be below 0, and each class needs a row with a weight above 0.")
     choice = apply_rule(parsed, scored, Terms(costs or Costs(), base_rate, volume), row_amounts, seed)
     if choice.shortfall and parsed.is_guaranteed:
         raise InputError(choice.shortfall)
     if choice.shortfall:
         warnings.warn(choice.shortfall, stacklevel=2)
     return choice.value
+
+
+def _group_codes(groups: ArrayLike) -> Ints:
+    """A row without a value is a group of its own."""
+    codes, levels = pd.factorize(pd.Series(groups))
+    return np.where(codes < 0, len(levels) + np.arange(len(codes)), codes)
 
 
 def _numbers(values: ArrayLike, name: str) -> Floats:
@@ -86,63 +132,25 @@ def apply_rule(
     rule: ThresholdRule, scored: Scored, terms: Terms, amounts: Floats | None = None, seed: int = 0
 ) -> RuleOutcome:
     """Among equally good thresholds, the one that flags the fewest rows."""
-    if rule.kind == "fixed":
+    if rule.entry.cut is None:
         return RuleOutcome(rule.goal)
-    ranking = Ranking(scored.actual, scored.scores)
-    counts = ranking.counts()
+    among = candidates(rule, scored, terms, amounts)
     if rule.is_guaranteed:
-        return RuleOutcome(counts.threshold(guaranteed_cut(rule, scored, counts, seed)), shortage(rule, scored))
+        cut = Cut(guaranteed_cut(rule, scored, among.counts, seed), shortage(rule, scored))
+    else:
+        cut = cut_by(rule, among)
+    return RuleOutcome(among.counts.threshold(cut.position), cut.shortfall)
+
+
+def candidates(rule: ThresholdRule, scored: Scored, terms: Terms, amounts: Floats | None = None) -> Candidates:
+    return Candidates(scored.counts(), rule.own_terms(terms), None if amounts is None else scored.sums(amounts).curve)
+
+
+def cut_by(rule: ThresholdRule, among: Candidates) -> Cut:
+    """From the counts alone, so a guaranteed rule merely aims at its goal."""
+    counts = among.counts
+    if rule.entry.cut is None:
+        return Cut(counts.cut(rule.goal))
     if not counts.tp[0] or not counts.fp[0]:
-        return RuleOutcome(counts.threshold(len(counts.levels)), "The rows hold one class only, so nobody is flagged.")
-    if rule.kind == "cost":
-        if rule.numbers:
-            terms = replace(terms, costs=Costs(fp=rule.numbers[0], fn=rule.numbers[1]))
-        return RuleOutcome(counts.threshold(_last_best(-terms.cost(counts.curve, missed_amounts(ranking, amounts)))))
-    cut, shortfall = _cut(rule, terms.in_use(counts.curve))
-    return RuleOutcome(counts.threshold(cut), shortfall)
-
-
-def _cut(rule: ThresholdRule, curve: Confusion) -> tuple[int, str]:
-    match rule.kind:
-        case "youden":
-            return _last_best(curve.recall - curve.fpr), ""
-        case "corner":
-            return _last_best(-np.hypot(curve.fnr, curve.fpr)), ""
-        case "f1" | "fbeta":
-            return _last_best(curve.fbeta(rule.goal if rule.numbers else 1)), ""
-        case "mcc":
-            return _last_best(np.nan_to_num(curve.mcc)), ""
-        case "recall":
-            return int(np.flatnonzero(curve.recall >= rule.goal - _ROUNDING)[-1]), ""
-        case "precision":
-            return _precise_enough(curve, rule.goal)
-        case "fpr":
-            cut = _most_found(curve, curve.fpr <= rule.goal + _ROUNDING)
-            return cut, "" if curve.tp[cut] else "No threshold within this limit finds anything, so nobody is flagged."
-        case _:
-            return _within_budget(curve, rule.goal / curve.total[0] if rule.kind == "alerts" else rule.goal)
-
-
-def _precise_enough(curve: Confusion, goal: float) -> tuple[int, str]:
-    best = np.nanmax(curve.precision)
-    cut = _most_found(curve, curve.precision >= min(goal, best) - _ROUNDING)
-    if best >= goal - _ROUNDING:
-        return cut, ""
-    return cut, f"No threshold reaches a precision of {percent(goal)}; the nearest gives {percent(best)}."
-
-
-def _within_budget(curve: Confusion, share: float) -> tuple[int, str]:
-    cut = int(np.argmax(curve.alert_rate <= share + _ROUNDING))
-    if curve.flagged[cut] or not share:
-        return cut, ""
-    least = percent(curve.alert_rate[cut - 1])
-    return cut, f"The highest score alone flags {least} of the rows, which is over the budget, so nobody is flagged."
-
-
-def _most_found(curve: Confusion, allowed: Bools) -> int:
-    return _last_best(np.where(allowed, curve.tp, -1.0))
-
-
-def _last_best(merit: Floats) -> int:
-    best = np.nanmax(merit)
-    return int(np.flatnonzero(merit >= best - _ROUNDING * abs(best))[-1])
+        return Cut(len(counts.levels), "The rows hold one class only, so nobody is flagged.")
+    return rule.entry.cut(among, *rule.numbers)

@@ -8,9 +8,8 @@ from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from ..types import Floats, Ints
 from ..wording import count, exact, number
-from .bootstrap import resampled_sums
-from .counts import RATES, Confusion, cell_of
-from .intervals import design_effects, wilson
+from .counts import Confusion, cell_of
+from .intervals import rates_in_bins
 from .scored import Scored
 
 MOST_SEGMENTS = 15
@@ -30,13 +29,8 @@ def by_segment(scored: Scored, threshold: float, column: pd.Series) -> Segments:
     """`column` has a value for each scored row."""
     segment_of, names = divide(column)
     bins, width = 4 * segment_of + cell_of(scored.actual, scored.scores, threshold), 4 * len(names)
-    seen = Confusion(*np.bincount(bins, minlength=width).reshape(-1, 4).T)
-    effects: dict[str, Floats] = {}
-    if scored.groups is not None:
-        sums = resampled_sums(bins, width, scored.groups)
-        drawn = Confusion(*(sums[:, cell::4] for cell in range(4)))
-        effects = {rate: design_effects(seen, drawn, rate) for rate in RATES}
-    return Segments(names, seen, {rate: wilson(*seen.fraction(rate), effects.get(rate, 1.0)) for rate in RATES})
+    cells = Confusion(*(np.eye(width)[cell::4] for cell in range(4)))
+    return Segments(names, *rates_in_bins(scored, bins, cells))
 
 
 def divide(column: pd.Series) -> tuple[Ints, list[str]]:

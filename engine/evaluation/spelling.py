@@ -1,39 +1,12 @@
 """Threshold rules as they are typed, such as 'recall:0.8', and as they are read out."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..errors import InputError
 from ..wording import exact, listing, number, percent
-
-DEFAULT_CONFIDENCE = 0.95
-
-
-@dataclass(frozen=True)
-class _Kind:
-    example: str
-    title: str
-    numbers: tuple[int, ...] = (1,)
-
-
-KINDS = {
-    "youden": _Kind("youden", "Balance recall and specificity", (0,)),
-    "corner": _Kind("corner", "Closest to the perfect corner", (0,)),
-    "f1": _Kind("f1", "Balance recall and precision", (0,)),
-    "fbeta": _Kind("fbeta:2", "Best F{number}"),
-    "mcc": _Kind("mcc", "Best correlation with the outcome", (0,)),
-    "cost": _Kind("cost:1,10", "Least cost", (0, 2)),
-    "recall": _Kind("recall:0.8", "Recall at least {share}"),
-    "precision": _Kind("precision:0.5", "Precision at least {share}"),
-    "fpr": _Kind("fpr:0.05", "False positive rate at most {share}"),
-    "alerts": _Kind("alerts:50", "At most {number} alerts"),
-    "alert-share": _Kind("alerts:5%", "Flag at most {share}"),
-    "guaranteed-recall": _Kind("guaranteed-recall:0.8", "Recall at least {share}, with {sure} confidence", (1, 2)),
-    "guaranteed-fpr": _Kind(
-        "guaranteed-fpr:0.05", "False positive rate at most {share}, with {sure} confidence", (1, 2)
-    ),
-    "fixed": _Kind("0.5", "Fixed at {exact}"),
-}
+from .business import Costs, Terms
+from .rule_kinds import CONFIDENCE_ASKED, KINDS, RuleKind
 
 
 @dataclass(frozen=True)
@@ -44,8 +17,12 @@ class ThresholdRule:
     numbers: tuple[float, ...] = ()
 
     @property
+    def entry(self) -> RuleKind:
+        return KINDS[self.kind]
+
+    @property
     def is_guaranteed(self) -> bool:
-        return self.kind.startswith("guaranteed-")
+        return self.entry.guarantee is not None
 
     @property
     def goal(self) -> float:
@@ -53,33 +30,49 @@ class ThresholdRule:
 
     @property
     def confidence(self) -> float:
-        return self.numbers[1] if len(self.numbers) > 1 else DEFAULT_CONFIDENCE
+        return self.numbers[1] if len(self.numbers) > 1 else CONFIDENCE_ASKED.default
 
     @property
     def title(self) -> str:
+        return self.fill(self.entry.title)
+
+    @property
+    def note(self) -> str:
+        """What the rule assumes, to be said where its goal was reached."""
+        return self.entry.note
+
+    def fill(self, template: str) -> str:
         goal = self.goal if self.numbers else 0.0
-        return KINDS[self.kind].title.format(
+        return template.format(
             share=percent(goal), number=number(goal), exact=exact(goal), sure=percent(self.confidence)
         )
+
+    def own_terms(self, terms: Terms) -> Terms:
+        """Costs that the rule spells out, as in 'cost:1,10', replace those of `terms`."""
+        if self.kind == "cost" and self.numbers:
+            return replace(terms, costs=Costs(fp=self.numbers[0], fn=self.numbers[1]))
+        return terms
 
 
 def parse_rule(text: str | float) -> ThresholdRule:
     """Read a rule. A bare number is a fixed threshold, and any share may be typed as 0.8 or 80%."""
-    kind, _, rest = str(text).strip().lower().partition(":")
-    if not rest and math.isfinite(_number(kind)):
-        kind, rest = "fixed", kind
-    if kind == "alerts" and rest.endswith("%"):
-        kind = "alert-share"
-    if kind not in KINDS:
+    name, _, rest = str(text).strip().lower().partition(":")
+    if not rest and math.isfinite(_number(name)):
+        name, rest = "fixed", name
+    if name == "alerts" and rest.endswith("%"):
+        name = "alert-share"
+    if name not in KINDS:
         examples = [known.example for known in KINDS.values()]
         raise InputError(f"{text!r} is not a threshold rule. Use {listing(examples, 'or', len(examples))}.")
-    numbers = tuple(map(_number, rest.split("," if kind == "cost" else ":"))) if rest else ()
-    if len(numbers) not in KINDS[kind].numbers or not all(map(math.isfinite, numbers)):
-        raise InputError(f"The threshold rule {text!r} must be written like {KINDS[kind].example}.")
-    rule = ThresholdRule(kind, numbers)
-    if needed := _unmet_bound(rule):
-        raise InputError(f"The threshold rule {text!r} needs {needed}, as in {KINDS[kind].example}.")
-    return rule
+    kind = KINDS[name]
+    numbers = tuple(map(_number, rest.split(kind.separator))) if rest else ()
+    if len(numbers) not in (kind.lengths or (len(kind.blanks),)) or not all(map(math.isfinite, numbers)):
+        raise InputError(f"The threshold rule {text!r} must be written like {kind.example}.")
+    for blank, value in zip(kind.blanks, numbers, strict=False):
+        # Costs that are both 0 leave nothing to choose by.
+        if not blank.accepts(value) or numbers == (0, 0):
+            raise InputError(f"The threshold rule {text!r} needs {blank.needs}, as in {kind.example}.")
+    return ThresholdRule(name, numbers)
 
 
 def _number(text: str) -> float:
@@ -87,18 +80,3 @@ def _number(text: str) -> float:
         return float(f"{text[:-1]}e-2" if text.endswith("%") else text)
     except ValueError:
         return math.nan
-
-
-def _unmet_bound(rule: ThresholdRule) -> str | None:
-    if rule.is_guaranteed:
-        return None if all(0 < share < 1 for share in rule.numbers) else "shares above 0 and below 1"
-    match rule.kind:
-        case "recall" | "precision" | "fpr" | "alert-share" if not 0 <= rule.goal <= 1:
-            return "a share between 0 and 1 (0% and 100%)"
-        case "alerts" if rule.goal < 0 or rule.goal % 1:
-            return "a whole number of alerts or a percentage"
-        case "fbeta" if not 0 < rule.goal <= 1000:
-            return "a beta above 0 and up to 1,000"
-        case "cost" if rule.numbers and not (0 <= min(rule.numbers) <= max(rule.numbers) < 1e15 and any(rule.numbers)):
-            return "the costs of a false alarm and of a miss, neither below 0"
-    return None

@@ -194,6 +194,7 @@ def test_one_click_guarantees_recall_and_raw_scores_can_be_shown(page, server):
     assert shown_counts(page) == true_counts(analysis.results()[0].scored("test", raw=True), raw)
 
     press(page, "Choose by rule")
+    page.get_by_text("More rules").click()
     page.get_by_label("Guaranteed recall in percent").fill("90")
     page.keyboard.press("Enter")
     expect(page.get_by_test_id("threshold-reason")).to_contain_text("90%, with 95% confidence, chosen on reserved rows")

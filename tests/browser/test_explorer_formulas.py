@@ -2,14 +2,15 @@
 
 import itertools
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from engine import wording
-from engine.evaluation.business import Costs, Terms
-from engine.evaluation.counts import CELLS, RATES, Confusion, count
-from engine.evaluation.intervals import rate_intervals, wilson
+from engine.evaluation.business import Costs, Terms, cost_curve
+from engine.evaluation.counts import CELLS, RATES, Confusion
+from engine.evaluation.intervals import SUMMARIES, measure_intervals, precision_in_use, wilson
 from engine.views.explorer import assets
 from engine.views.explorer.packing import pack_scores
 from tests.scores import grouped_rows, scored_rows
@@ -28,19 +29,23 @@ def run(browser):
 
 
 def test_metrics_intervals_and_costs(run):
-    cases = [dict(zip(CELLS, cells, strict=True)) for cells in itertools.product([0, 3, 240_001], repeat=4)]
-    costs = {"tp": -2, "fp": 1.5, "fn": 30, "tn": 0.1}
+    cases = [dict(zip(CELLS, cells, strict=True)) for cells in itertools.product([0, 3, 5.5, 240_001], repeat=4)]
+    costs = {"tp": -2, "fp": 1.5, "fn": 30, "tn": 0.1, "fp_share": 0.08, "tn_share": -0.01}
+    amounts = {"tp": 5, "fp": 11, "fn": 77, "tn": 900}
     uses = [(None, None), (0.01, None), (None, 500), (0.3, 9000)]
     body = f"""counts => [
         ...{list(RATES)}.flatMap(name => [js.rate(counts, name), ...js.wilson(...js.fraction(counts, name), 2.5)]),
-        js.balancedAccuracy(counts), js.lift(counts), js.mcc(counts), js.fbeta(counts, 2),
-        ...{json.dumps(uses)}.map(([baseRate, volume]) => js.cost(counts, {{costs: {costs}, baseRate, volume}}, 77)),
+        js.balancedAccuracy(counts), js.lift(counts), js.mcc(counts), js.fbeta(counts, 2), js.netBenefit(counts, 0.3),
+        js.precisionInUse(counts, 0.4, {{baseRate: 0.01, volume: null}}),
+        ...{json.dumps(uses)}.map(([baseRate, volume]) => js.cost(counts, {{costs: {costs}, baseRate, volume}},
+            {amounts})),
     ]"""
     for case, answers in zip(cases, run("formulas", body, cases), strict=True):
         seen = Confusion(**case)
         expected = [figure for name in RATES for figure in (getattr(seen, name), *wilson(*seen.fraction(name), 2.5))]
-        expected += [seen.balanced_accuracy, seen.lift, seen.mcc, seen.fbeta(2)]
-        expected += [Terms(Costs(**costs), *use).cost(seen, 77) for use in uses]
+        expected += [seen.balanced_accuracy, seen.lift, seen.mcc, seen.fbeta(2), seen.net_benefit(0.3)]
+        expected += [precision_in_use(seen, 0.4, Terms(base_rate=0.01))]
+        expected += [Terms(Costs(**costs), *use).cost(seen, Confusion(**amounts)) for use in uses]
         np.testing.assert_allclose(answers, expected, rtol=1e-12, atol=1e-15)
 
 
@@ -57,43 +62,32 @@ def test_numbers_are_worded_and_shortened_alike(run):
     assert shortest == [wording.short_decimal_between(*pair) for pair in pairs]
 
 
+@pytest.mark.parametrize("is_weighted", [False, True])
 @pytest.mark.parametrize("rows", [scored_rows(decimals=2), grouped_rows(np.random.default_rng(0))])
-def test_packed_scores_give_the_engines_counts_and_intervals(run, rows):
-    counts = count(rows.actual, rows.scores)
-    thresholds = [-9, 9, *counts.levels[:: len(counts.levels) // 6].tolist()]
-    body = """([bytes, thresholds]) => {
+def test_packed_scores_give_the_engines_counts_costs_and_intervals(run, rows, is_weighted):
+    amounts, weights = np.random.default_rng(0).lognormal(size=(2, len(rows.actual)))
+    rows = replace(rows, weights=weights if is_weighted else None)
+    counts, costs = rows.counts(), {"tp": 1, "fp": 2, "fn": 3, "tn": 0, "fn_share": 0.45, "fp_share": 0.08}
+    thresholds = [-9, 9, *counts.levels[:: len(counts.levels) // 6].tolist(), counts.levels[-2]]
+    body = f"""async ([bytes, thresholds]) => {{
+        const {{ cost }} = await import("/formulas.js");
+        const {{ summaryInterval }} = await import("/measure_interval.js");
         const scores = new js.Scores("id", Uint8Array.from(bytes).buffer);
-        return thresholds.map(value => scores.cut(value)).map(
-            cut => [scores.counts(cut), scores.threshold(cut), scores.interval(cut, "precision")]);
-    }"""
-    (answers,) = run("scores", body, [[list(pack_scores(rows)), thresholds]])
-    for threshold, (cells, shortest, interval) in zip(thresholds, answers, strict=True):
-        assert (Confusion(**cells), shortest) == (counts.at(threshold), counts.threshold(counts.cut(threshold)))
-        np.testing.assert_allclose(interval, rate_intervals(rows, threshold)["precision"])
-
-
-@pytest.mark.parametrize(("rows", "cells"), [(1500, (0.008, 0.02, 0.008)), (300, (0.2, 0.1, 0.03))])
-def test_intervals_of_the_summary_measures_hold_the_truth_about_95_times_in_100(run, rows, cells):
-    shares = dict(zip(("tp", "fp", "fn", "tn"), (*cells, 1 - sum(cells)), strict=True))
-    drawn = np.random.default_rng(0).multinomial(rows, list(shares.values()), 1000).tolist()
-    body = """async counts => {
-        const { measureInterval } = await import("/measure_interval.js");
-        const ranges = ["recall", "fpr"].map(name => js.wilson(...js.fraction(counts, name)));
-        ranges.push(js.wilson(counts.tp + counts.fn, js.total(counts)));
-        return [js.lift, js.balancedAccuracy, js.mcc, seen => js.fbeta(seen, 1), seen => js.fbeta(seen, 2)]
-            .map(measure => measureInterval(measure, counts, ranges, [-Infinity, Infinity]));
-    }"""
-    low, high = np.moveaxis(run("formulas", body, [dict(zip(shares, row, strict=True)) for row in drawn]), 2, 0)
-    truth = Confusion(**shares)
-    truths = np.array([truth.lift, truth.balanced_accuracy, truth.mcc, truth.fbeta(1), truth.fbeta(2)])
-    assert ((low <= truths) & (truths <= high)).mean(axis=0) == pytest.approx(0.95, abs=0.025)
+        return thresholds.map(value => scores.cut(value)).map(cut => [
+            scores.counts(cut),
+            scores.threshold(cut),
+            cost(scores.counts(cut), {{costs: {costs}, baseRate: 0.02, volume: null}}, scores.amounts(cut)),
+            {list(RATES)}.map(name => scores.interval(cut, name)),
+            {list(SUMMARIES)}.map(name => summaryInterval(name, scores, cut)),
+        ]);
+    }}"""
+    (answers,) = run("scores", body, [[list(pack_scores(rows, amounts)), thresholds]])
+    for threshold, (cells, shortest, cost, rates, summaries) in zip(thresholds, answers, strict=True):
+        cut = counts.cut(threshold)
+        assert (Confusion(**cells), shortest) == (counts.at_cut(cut), counts.threshold(cut))
+        assert cost == pytest.approx(cost_curve(rows, Terms(Costs(**costs), 0.02), amounts)[cut])
+        np.testing.assert_allclose(rates + summaries, list(measure_intervals(rows, threshold).values()), atol=1e-12)
 
 
 def test_an_interval_that_reaches_an_end_is_worded_plainly(run):
     assert set(run("formulas", "rows => js.percent(js.wilson(rows, rows, 1.3)[1])", list(range(1, 99)))) == {"100%"}
-
-
-def test_net_benefit_is_zero_where_the_alerts_are_as_risky_as_the_threshold(run):
-    counts = {"tp": 20, "fp": 80, "fn": 30, "tn": 870}
-    benefits = run("net_benefit", f"risk => js.netBenefit({counts}, risk)", [0, 0.2, 0.5])
-    assert benefits == pytest.approx([2, 0, -6])

@@ -103,6 +103,7 @@ def test_a_researcher_guarantees_recall_by_patient_and_checks_subgroups(new_page
     wait_for_fits(page)
     expect(page.get_by_role("radiogroup", name="Model").get_by_role("radio")).to_have_count(3)
     press(page, "Choose by rule")
+    page.get_by_text("More rules").click()
     page.get_by_label("Guaranteed recall in percent").fill("90")
     look(page, "researcher-2")
     page.keyboard.press("Enter")

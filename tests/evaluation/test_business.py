@@ -38,3 +38,18 @@ def test_the_near_best_range_usually_holds_the_truly_best_threshold_and_narrows_
     low, high = near_best_range(rows, terms)
     assert low <= choose_threshold(rows.actual, rows.scores, "cost:1,4") <= high
     assert high - low < np.median(np.diff(small)) / 2
+
+
+def test_each_outcome_can_cost_a_share_of_its_rows_amount():
+    rows, amounts = scored_rows(300), np.random.default_rng(1).lognormal(5, 1, 300)
+    costs = Costs(2, 5, 10, 0, tp_share=0.02, fp_share=0.08, fn_share=0.45, tn_share=-0.01)
+
+    def by_hand(threshold):
+        if_flagged = np.where(rows.actual, 2 + 0.02 * amounts, 5 + 0.08 * amounts)
+        return np.where(
+            rows.scores > threshold, if_flagged, np.where(rows.actual, 10 + 0.45 * amounts, -0.01 * amounts)
+        ).sum()
+
+    best = choose_threshold(rows.actual, rows.scores, "cost", costs=costs, amounts=amounts)
+    assert by_hand(best) == pytest.approx(min(map(by_hand, [0, *rows.scores])))
+    assert cost_with_interval(rows, 0.2, Terms(costs), amounts)[0] == pytest.approx(by_hand(0.2))

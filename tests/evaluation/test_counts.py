@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from sklearn import metrics
 
-from engine.evaluation.bootstrap import resampled_sums, resampling_weights
+from engine.evaluation.bootstrap import resampled_weights
 from engine.evaluation.counts import CELLS, Confusion, Ranking, cell_of, count
+from engine.evaluation.scored import Scored
 from tests.scores import scored_rows, small_cases
 
 
@@ -83,13 +84,14 @@ def test_the_correlation_survives_millions_of_rows():
 
 def test_a_bootstrap_draws_whole_groups_and_repeats_with_its_seed():
     groups = np.repeat([7, 3, 90, 12], [1, 2, 3, 4])
-    draws = np.array(list(resampling_weights(10, groups, draws=50)))
+    rows = Scored(np.arange(10) % 2, np.arange(10.0), groups)
+    draws = np.array(list(resampled_weights(rows)))
     firsts = np.unique(groups, return_index=True)[1]
     assert all(np.ptp(draws[:, groups == group], axis=1).max() == 0 for group in groups)
     assert set(draws[:, firsts].sum(axis=1)) == {4}
     assert len(np.unique(draws, axis=0)) > 10
-    np.testing.assert_array_equal(draws, list(resampling_weights(10, groups, draws=50)))
+    np.testing.assert_array_equal(draws, list(resampled_weights(rows)))
 
-    bins, values = np.arange(10) % 3, np.arange(10.0)
-    expected = [np.bincount(bins, weights * values) for weights in draws]
-    np.testing.assert_allclose(resampled_sums(bins, 3, groups, values)[:50], expected)
+
+def test_net_benefit_is_zero_where_the_alerts_are_as_risky_as_the_threshold():
+    assert Confusion(20, 80, 30, 870).net_benefit(np.array([0, 0.2, 0.5])) == pytest.approx([0.02, 0, -0.06])

@@ -1,9 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binomtest, norm
+from scipy.stats import binom, binomtest, norm
 
-from engine.evaluation.intervals import rate_intervals, wilson
+from engine.evaluation.counts import Confusion
+from engine.evaluation.intervals import SUMMARIES, rate_intervals, summary_interval, wilson
 from engine.evaluation.scored import Scored
 from engine.evaluation.segments import by_segment, divide
 from tests.scores import grouped_rows, scored_rows
@@ -14,8 +15,17 @@ def test_an_interval_is_wilsons(hits, rows):
     assert wilson(hits, rows) == pytest.approx(binomtest(hits, rows).proportion_ci(method="wilson"))
 
 
-def test_intervals_on_grouped_rows_cover_the_truth_only_when_groups_are_resampled(monkeypatch):
-    monkeypatch.setattr("engine.evaluation.bootstrap.affordable_draws", lambda size: 100)
+@pytest.mark.parametrize("rows", [5, 6, 8, 10, 25, 60, 300])
+def test_a_rate_near_an_end_is_covered_too(rows):
+    hits, truths = np.arange(rows + 1)[:, None], np.linspace(0.001, 0.999, 999)
+    low, high = wilson(hits, rows)
+    coverage = (binom.pmf(hits, rows, truths) * ((low <= truths) & (truths <= high))).sum(axis=0)
+    # Wilson's own falls to 0.84.
+    assert coverage.min() > 0.9
+    assert 0.95 < coverage.mean() < 0.975
+
+
+def test_intervals_on_grouped_rows_cover_the_truth_only_when_groups_are_known():
     rng, truth = np.random.default_rng(0), norm.sf(1 - 1.5)
     samples = [grouped_rows(rng, groups=100) for _ in range(200)]
 
@@ -45,7 +55,7 @@ def test_segments_match_a_group_by():
     caught = frame[rows.actual == 1].groupby("name")["flagged"].agg(["sum", "size"]).loc[segments.names]
     assert segments.names == ["b", "a", "(blank)"]
     np.testing.assert_array_equal([segments.counts.tp, segments.counts.positives], caught.T)
-    expected = [binomtest(hits, size).proportion_ci(method="wilson") for hits, size in caught.to_numpy()]
+    expected = [wilson(hits, size) for hits, size in caught.to_numpy()]
     np.testing.assert_allclose(np.transpose(segments.intervals["recall"]), expected)
 
 
@@ -64,3 +74,20 @@ def test_any_column_divides_into_a_few_named_segments(values, first, last, count
     segment_of, names = divide(pd.Series(values))
     assert (names[0], names[-1], len(names)) == (first, last, count)
     assert set(segment_of) == set(range(count))
+
+
+@pytest.mark.parametrize(("rows", "cells"), [(1500, (0.008, 0.02, 0.008)), (300, (0.2, 0.1, 0.03))])
+def test_intervals_of_the_summary_measures_hold_the_truth_about_95_times_in_100(rows, cells):
+    shares = (*cells, 1 - sum(cells))
+    seen = Confusion(*np.random.default_rng(0).multinomial(rows, shares, 1000).T)
+    ranges = [wilson(*seen.fraction("recall")), wilson(*seen.fraction("fpr")), wilson(seen.positives, seen.total)]
+    for name, (measure, *_) in SUMMARIES.items():
+        (low, high), truth = summary_interval(name, seen, ranges), measure(Confusion(*shares))
+        assert np.mean((low <= truth) & (truth <= high)) == pytest.approx(0.95, abs=0.025)
+
+
+@pytest.mark.parametrize("groups", [2, 3, 6])
+def test_very_few_groups_widen_an_interval_until_it_holds(groups):
+    rng, truth = np.random.default_rng(0), norm.sf(1 - 1.5)
+    intervals = [rate_intervals(grouped_rows(rng, 2 * groups, size=40), 1)["recall"] for _ in range(100)]
+    assert np.mean([low <= truth <= high for low, high in intervals]) >= 0.92

@@ -7,6 +7,7 @@ from hypothesis import given
 
 from engine.errors import InputError
 from engine.evaluation.business import Costs
+from engine.evaluation.rule_kinds import rule_menu
 from engine.evaluation.rules import choose_threshold, parse_rule
 from tests.scores import scored_rows, small_cases
 
@@ -106,3 +107,13 @@ def test_spellings():
 def test_bad_rows_are_refused(actual, scores, cause):
     with pytest.raises(InputError, match=cause):
         choose_threshold(actual, scores)
+
+
+@pytest.mark.parametrize("line", rule_menu(), ids=lambda line: line["kind"])
+def test_each_line_of_the_menu_spells_its_own_rule(line):
+    for end in ("value", "max"):
+        typed = [
+            f"{field[end]:.0f}" if field["step"] == 1 else f"{field[end]}{'%' * field['isPercent']}"
+            for field in line["fields"]
+        ]
+        assert parse_rule(":".join([line["word"], *typed])).kind == line["kind"]

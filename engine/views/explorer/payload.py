@@ -13,6 +13,7 @@ from ...analysis.state import Analysis
 from ...data.dataset import Dataset
 from ...data.table import Column, Table
 from ...evaluation.counts import CELLS
+from ...evaluation.rule_kinds import rule_menu
 from ...evaluation.segments import MOST_SEGMENTS, by_segment
 from ...evaluation.spelling import parse_rule
 from ...training.result import Result
@@ -42,6 +43,7 @@ def dashboard_payload(analysis: Analysis, part: Part, segment_column: str | None
     segment_columns = _segment_columns(_table(analysis), chosen.dataset)
     data = payload.data | {
         "part": part,
+        "rules": rule_menu(),
         "amountColumns": [column.name for column in columns if column.kind == "number"],
         "segmentColumns": segment_columns,
         "segments": _segments(analysis, chosen, part, segment_column) if segment_column in segment_columns else None,
@@ -150,7 +152,7 @@ def _segments(analysis: Analysis, result: Result, part: Part, column: str) -> di
     rows = [
         {
             "name": name,
-            "counts": {cell: int(getattr(segments.counts, cell)[index]) for cell in CELLS},
+            "counts": {cell: getattr(segments.counts, cell)[index].item() for cell in CELLS},
             "intervals": {rate: [or_null(end[index]) for end in ends] for rate, ends in segments.intervals.items()},
         }
         for index, name in enumerate(segments.names)

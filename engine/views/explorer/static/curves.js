@@ -19,7 +19,7 @@ export function rocPanel(store) {
     hover: "Catches %{y:.1%} of positives<br>Flags %{x:.2%} of negatives",
     variant: () => log.input.checked,
     frame() {
-      const least = Math.log10(0.5 / Math.max(store.scores.negatives, 1));
+      const least = Math.log10(0.5 / Math.max(store.scores.negatives / store.scores.grain, 1));
       const chance = Array.from({ length: 41 }, (_, step) => 10 ** (least * (1 - step / 40)));
       const logAxis = { type: "log", range: [least, 0.03], dtick: 1, tickformat: "~%" };
       return {

@@ -26,6 +26,7 @@ export const lift = (counts) => ratio(rate(counts, "precision"), baseRate(counts
 export const fbeta = ({ tp, fp, fn }, beta) => ratio((1 + beta ** 2) * tp, beta ** 2 * (tp + fn) + tp + fp);
 export const mcc = ({ tp, fp, fn, tn }) =>
   ratio(tp * tn - fp * fn, Math.sqrt((tp + fn) * (fp + tn) * (tp + fp) * (fn + tn)));
+export const netBenefit = (counts, risk) => ratio(counts.tp - counts.fp * ratio(risk, 1 - risk), total(counts));
 
 /** How many of the ascending `values` are at most `limit`: the cut that a threshold makes. */
 export function countUpTo(values, limit) {
@@ -38,12 +39,32 @@ export function countUpTo(values, limit) {
   return low;
 }
 
+// The Poisson means under which 0, 1, 2 and 3 events or more have a chance of 5%.
+const FEW_EVENTS = [0, 0.0513, 0.3554, 0.8177, 0.8177];
+
 export function wilson(hits, rows, designEffect = 1) {
-  const [share, pull] = [ratio(hits, rows), ratio(Z ** 2 * designEffect, rows)];
-  const halfWidth = Math.sqrt(pull * share * (1 - share) + pull ** 2 / 4);
-  const end = (side) => (share + pull / 2 + side * halfWidth) / (1 + pull);
-  // Rounding would leave these ends a hair inside, to be shown with many digits.
-  return [share === 0 ? 0 : end(-1), share === 1 ? 1 : end(1)];
+  const size = ratio(rows, designEffect);
+  function low(share) {
+    const [pull, events] = [ratio(Z ** 2, size), share * size];
+    const end = (share + pull / 2 - Math.sqrt(pull * share * (1 - share) + pull ** 2 / 4)) / (1 + pull);
+    if (!(events < (size > 50 ? 3.5 : 2.5))) return end;
+    const [below, above] = FEW_EVENTS.slice(Math.floor(events));
+    return Math.max(Math.min(end, (below + (above - below) * (events % 1)) / size), 0);
+  }
+  const share = Math.min(ratio(hits, rows), 1);
+  return [low(share), 1 - low(1 - share)];
+}
+
+/** The design effect of unequal weights, from each cell's sum of weights and of their squares. */
+export function weightEffect(seen, squares, name) {
+  const ofClass = (flagged, passed) => ratio(squares[flagged] + squares[passed], seen[flagged] + seen[passed]);
+  const [positive, negative] = [ofClass("tp", "fn"), ofClass("fp", "tn")];
+  const typical = (cell) => (cell === "tp" || cell === "fn" ? positive || negative : negative || positive);
+  const sum = (cells, term) => cells.reduce((sum, cell) => sum + term(cell), 0);
+  const heaviness = (cells) =>
+    sum(cells, (cell) => squares[cell] + typical(cell) ** 2) / sum(cells, (cell) => seen[cell] + typical(cell));
+  const [[top, bottom], share] = [RATES[name], rate(seen, name)];
+  return (1 - share) * heaviness(top) + share * heaviness(bottom.filter((cell) => !top.includes(cell)));
 }
 
 /** How many rows in use one positive and one negative row stand for. */
@@ -58,9 +79,18 @@ export function inUse(seen, terms) {
   return { tp: seen.tp * positive, fp: seen.fp * negative, fn: seen.fn * positive, tn: seen.tn * negative };
 }
 
-export function cost(seen, terms, missedAmount = 0) {
-  const expected = inUse(seen, terms);
-  return CELLS.reduce((sum, cell) => sum + terms.costs[cell] * expected[cell], missedAmount * factors(seen, terms)[0]);
+/** `amounts` holds the summed amounts of the rows in each cell, if there are any. */
+export function cost(seen, terms, amounts) {
+  const costs = { fn_share: 1, ...terms.costs };
+  const of = (cell) => costs[cell] * seen[cell] + (amounts ? (costs[`${cell}_share`] ?? 0) * amounts[cell] : 0);
+  const [positive, negative] = factors(seen, terms);
+  return positive * (of("tp") + of("fn")) + negative * (of("fp") + of("tn"));
+}
+
+/** A precision among the rows flagged here, such as an end of its interval, at the base rate in use. */
+export function precisionInUse(seen, precision, terms) {
+  const [positive, negative] = factors(seen, terms);
+  return ratio(precision * positive, precision * positive + (1 - precision) * negative);
 }
 
 export function shortDecimalBetween(low, high) {

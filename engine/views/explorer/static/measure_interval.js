@@ -1,6 +1,16 @@
-// A 95% interval for any measure of the four counts.
+// A 95% interval for each summary of the four counts, as `summary_interval` in intervals.py gives it.
 
-import { baseRate, rate } from "./formulas.js";
+import { balancedAccuracy, baseRate, fbeta, lift, mcc, rate } from "./formulas.js";
+
+// Each with the least and the most that it can be.
+export const SUMMARIES = {
+  lift: [lift, 0, Number.POSITIVE_INFINITY],
+  balanced_accuracy: [balancedAccuracy, 0, 1],
+  f1: [(counts) => fbeta(counts, 1), 0, 1],
+  f2: [(counts) => fbeta(counts, 2), 0, 1],
+  "f0.5": [(counts) => fbeta(counts, 0.5), 0, 1],
+  mcc: [mcc, -1, 1],
+};
 
 const countsOf = ([recall, fpr, share]) => ({
   tp: share * recall,
@@ -9,12 +19,9 @@ const countsOf = ([recall, fpr, share]) => ({
   tn: (1 - share) * (1 - fpr),
 });
 
-/**
- * The counts come down to three independent rates: recall, the false positive rate and the base rate. `ranges` holds
- * their intervals. Each rate in turn is moved to its ends, and the measure's falls, and its rises, add as squares
- * (the method of variance estimates recovery). Unlike a standard error, this keeps a width when a cell is empty.
- */
-export function measureInterval(measure, counts, ranges, [least, most]) {
+export function summaryInterval(name, scores, cut) {
+  const [[measure, least, most], counts] = [SUMMARIES[name], scores.counts(cut)];
+  const ranges = [scores.interval(cut, "recall"), scores.interval(cut, "fpr"), scores.baseRateInterval];
   const rates = [rate(counts, "recall"), rate(counts, "fpr"), baseRate(counts)];
   const value = measure(counts);
   const shifts = ranges.map((ends, index) => ends.map((end) => measure(countsOf(rates.with(index, end))) - value));

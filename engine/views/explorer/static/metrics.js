@@ -1,35 +1,36 @@
 // Tiles for the rates and the summary measures, with their intervals.
 
 import { el, setText } from "./dom.js";
-import { balancedAccuracy, fbeta, lift, mcc, percent, rate } from "./formulas.js";
-import { measureInterval } from "./measure_interval.js";
+import { percent, rate } from "./formulas.js";
+import { SUMMARIES, summaryInterval } from "./measure_interval.js";
 import { amount, RATE_NAMES, span } from "./words.js";
 
 const decimals = (value) => value.toFixed(3).replace("-", "−");
 const ONE_CLASS = "One class is absent";
 const times = (value) => `${amount(value)}×`;
-const fScore = (beta) => [(counts) => fbeta(counts, beta), [0, 1], decimals, ONE_CLASS];
 
-// Name, technical term, value, its least and most, format, and why it may be undefined.
-const MEASURES = [
-  ["Better than chance by", "Lift", lift, [0, Number.POSITIVE_INFINITY], times, "Nobody is flagged"],
-  ["Right, classes alike", "Balanced accuracy", balancedAccuracy, [0, 1], percent, ONE_CLASS],
-  ["Recall with precision", "F1", ...fScore(1)],
-  ["Recall counted double", "F2", ...fScore(2)],
-  ["Precision counted double", "F0.5", ...fScore(0.5)],
-  ["Agreement with outcome", "Matthews correlation", mcc, [-1, 1], decimals, "All rows are treated alike"],
-];
+// Name, technical term, format, and why it may be undefined.
+const MEASURES = {
+  lift: ["Better than chance by", "Lift", times, "Nobody is flagged"],
+  balanced_accuracy: ["Right, classes alike", "Balanced accuracy", percent, ONE_CLASS],
+  f1: ["Recall with precision", "F1", decimals, ONE_CLASS],
+  f2: ["Recall counted double", "F2", decimals, ONE_CLASS],
+  "f0.5": ["Precision counted double", "F0.5", decimals, ONE_CLASS],
+  mcc: ["Agreement with outcome", "Matthews correlation", decimals, "All rows are treated alike"],
+};
 
 export function mainMetrics(store) {
-  const tiles = ["recall", "precision", "specificity", "fpr", "fnr", "accuracy"].map((name) => rateTile(store, name));
+  const rates = ["recall", "precision", "alert_rate", "fpr"].map((name) => rateTile(store, name));
+  const tiles = [...rates, measureTile(store, "lift"), rateTile(store, "accuracy")];
   const [footnote, nobody] = [el("p.note"), tiles.at(-1).beside];
   return {
     element: el("div", tileRow(".tiles", tiles), footnote),
     draw() {
       const { scores } = store;
       setText(nobody, `flag nobody: ${percent(rate(scores.counts(scores.size), "accuracy"))}`);
-      const grouped = scores.isGrouped ? ", widened by resampling whole groups of related rows" : "";
-      setText(footnote, `On ${store.partName}. Ranges are 95% intervals${grouped}.`);
+      const causes = [scores.isWeighted && "unequal weights", scores.isGrouped && "related rows"].filter(Boolean);
+      const widened = causes.length ? `, allowing for ${causes.join(" and ")}` : "";
+      setText(footnote, `On ${store.partName}. Ranges are 95% intervals${widened}.`);
     },
     move: () => moveAll(tiles),
   };
@@ -37,9 +38,8 @@ export function mainMetrics(store) {
 
 export function moreMetrics(store) {
   const tiles = [
-    rateTile(store, "alert_rate"),
-    rateTile(store, "npv"),
-    ...MEASURES.map((row) => measureTile(store, ...row)),
+    ...["specificity", "fnr", "npv"].map((name) => rateTile(store, name)),
+    ...["balanced_accuracy", "f1", "f2", "f0.5", "mcc"].map((name) => measureTile(store, name)),
   ];
   return { element: tileRow(".tiles.more", tiles), move: () => moveAll(tiles) };
 }
@@ -88,13 +88,10 @@ function rateTile(store, key) {
   return { element, beside, move };
 }
 
-function measureTile(store, name, term, measure, limits, format, undefinedAs) {
+function measureTile(store, key) {
+  const [name, term, format, undefinedAs] = MEASURES[key];
   const { element, show } = tile(name, term, undefinedAs, term);
-  function move() {
-    const { scores, cut, counts } = store;
-    const ranges = [scores.interval(cut, "recall"), scores.interval(cut, "fpr"), scores.baseRateInterval];
-    show(measure(counts), format, measureInterval(measure, counts, ranges, limits));
-  }
+  const move = () => show(SUMMARIES[key][0](store.counts), format, summaryInterval(key, store.scores, store.cut));
   return { element, move };
 }
 

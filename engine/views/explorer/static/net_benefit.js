@@ -3,19 +3,19 @@
 
 import { Chart, drawnModels, guide, label, modelLine } from "./chart.js";
 import { card, el } from "./dom.js";
-import { baseRate, shortDecimalBetween, total } from "./formulas.js";
+import { baseRate, netBenefit, shortDecimalBetween } from "./formulas.js";
 
 const POINTS = 150;
 
 /** Catches per 100 rows, less the false alarms at their weight. */
-export const netBenefit = (counts, risk) => (100 * (counts.tp - (counts.fp * risk) / (1 - risk))) / total(counts);
+const perHundred = (counts, risk) => 100 * netBenefit(counts, risk);
 
 export function netBenefitPanel(store) {
   const chart = new Chart(store, "Net benefit by the risk at which one would act", ({ x }) =>
     store.setThreshold(shortDecimalBetween(chart.xAt(x - 0.5), chart.xAt(x + 0.5))),
   );
   const refusal = el("p.note", "Net benefit needs scores that are probabilities. Calibrate these on the Models page.");
-  const benefitOf = (scores, risk) => netBenefit(scores.counts(scores.cut(risk)), risk);
+  const benefitOf = (scores, risk) => perHundred(scores.counts(scores.cut(risk)), risk);
 
   function build() {
     const everyone = store.scores.counts(0);
@@ -35,7 +35,7 @@ export function netBenefitPanel(store) {
         guide(
           store,
           risks,
-          risks.map((risk) => netBenefit(everyone, risk)),
+          risks.map((risk) => perHundred(everyone, risk)),
         ),
         guide(store, [0, highest], [0, 0]),
         ...curves,

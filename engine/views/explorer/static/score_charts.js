@@ -4,6 +4,7 @@ import { legend, PERCENT_AXIS } from "./chart.js";
 import { card, checkbox, el, setText } from "./dom.js";
 import { fbeta, number, rate } from "./formulas.js";
 import { isCrowded, scoreAxis, steps, thresholdChart } from "./score_axis.js";
+import { whole } from "./words.js";
 
 const LINES = [
   ["Recall", "#D55E00", "solid", (counts) => rate(counts, "recall")],
@@ -88,7 +89,7 @@ export function scorePanel(store) {
 
 /** Each class as shares of itself, or the negatives would drown the positives. */
 function histogram(scores, axis, colours) {
-  const edges = steps(axis, scores, scores.positives < 500 ? 30 : 60);
+  const edges = steps(axis, scores, scores.positives < 500 * scores.grain ? 30 : 60);
   const bins = edges.slice(1).map((right, index) => [edges[index], right]);
   const bars = (flagged, sign, color, noun) => {
     const rows = bins.map(([left, right]) => flagged[left.cut] - flagged[right.cut]);
@@ -96,9 +97,13 @@ function histogram(scores, axis, colours) {
       type: "bar",
       x: bins.map(([left, right]) => (left.place + right.place) / 2),
       y: rows.map((count) => (sign * count) / (flagged[0] || 1)),
-      customdata: bins.map(([left, right], index) => [rows[index], number(left.score, 3), number(right.score, 3)]),
+      customdata: bins.map(([left, right], index) => [
+        whole(rows[index]),
+        number(left.score, 3),
+        number(right.score, 3),
+      ]),
       marker: { color, line: { width: 0 } },
-      hovertemplate: `%{customdata[0]:,} ${noun}<br>from %{customdata[1]} to %{customdata[2]}<extra></extra>`,
+      hovertemplate: `%{customdata[0]} ${noun}<br>from %{customdata[1]} to %{customdata[2]}<extra></extra>`,
     };
   };
   const traces = [

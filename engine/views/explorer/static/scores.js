@@ -1,13 +1,17 @@
 // One model's counts at every threshold, read from the bytes that packing.py writes.
 
-import { countUpTo, fraction, shortDecimalBetween, wilson } from "./formulas.js";
+import { countUpTo, fraction, shortDecimalBetween, weightEffect, wilson } from "./formulas.js";
 
 // The slider's travel left free at each end, where it flags everyone or nobody.
 const END_TRAVEL = 0.012;
 // Curves are drawn through points about this share of a class apart.
 const CURVE_STEP = 1 / 300;
 
+const cellsAt = ({ tp, fp }, cut) => ({ tp: tp[cut], fp: fp[cut], fn: tp[0] - tp[cut], tn: fp[0] - fp[cut] });
+
 export class Scores {
+  #amounts;
+  #squares;
   #places;
   #drawnCuts;
 
@@ -20,9 +24,10 @@ export class Scores {
       return array;
     };
     this.levels = next(Float64Array, this.size);
-    this.tp = next(Uint32Array, this.size + 1);
-    this.fp = next(Uint32Array, this.size + 1);
-    this.missed = this.hasAmounts ? next(Float64Array, this.size + 1) : null;
+    const byCut = (Type) => ({ tp: next(Type, this.size + 1), fp: next(Type, this.size + 1) });
+    Object.assign(this, byCut(this.isWeighted ? Float64Array : Uint32Array));
+    this.#amounts = this.hasAmounts ? byCut(Float64Array) : null;
+    this.#squares = this.isWeighted ? byCut(Float64Array) : null;
     [this.positives, this.negatives] = [this.tp[0], this.fp[0]];
     this.rows = this.positives + this.negatives;
   }
@@ -33,16 +38,23 @@ export class Scores {
   }
 
   counts(cut) {
-    const [tp, fp] = [this.tp[cut], this.fp[cut]];
-    return { tp, fp, fn: this.positives - tp, tn: this.negatives - fp };
+    return cellsAt(this, cut);
   }
 
-  missedAmount(cut) {
-    return this.missed?.[cut] ?? 0;
+  /** The summed amounts of the rows in each cell, or null. */
+  amounts(cut) {
+    return this.#amounts && cellsAt(this.#amounts, cut);
   }
 
   interval(cut, rate) {
-    return wilson(...fraction(this.counts(cut), rate), this.effects[rate][countUpTo(this.effectCuts, cut - 1)]);
+    const counts = this.counts(cut);
+    const ofWeights = this.#squares ? weightEffect(counts, cellsAt(this.#squares, cut), rate) : 1;
+    return wilson(...fraction(counts, rate), ofWeights * this.effects[rate][countUpTo(this.effectCuts, cut - 1)]);
+  }
+
+  /** About what one row counts for. */
+  get grain() {
+    return this.isWeighted ? this.rows / this.size : 1;
   }
 
   /** With everyone flagged, the precision is the base rate. */
@@ -60,7 +72,7 @@ export class Scores {
     let [low, high] = [0, this.size];
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if (this.tp[middle] + this.fp[middle] > rows) low = middle + 1;
+      if (this.tp[middle] + this.fp[middle] > rows * (1 + 1e-12)) low = middle + 1;
       else high = middle;
     }
     return low;

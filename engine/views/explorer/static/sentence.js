@@ -1,8 +1,8 @@
 // What the threshold does, in plain words.
 
 import { button, el, setText } from "./dom.js";
-import { inUse, number, percent, rate } from "./formulas.js";
-import { costOrGain, plural, rowsInUse, span, whole } from "./words.js";
+import { inUse, number, percent, precisionInUse, rate } from "./formulas.js";
+import { costOrGain, plural, rowsCounted, rowsInUse, span, whole } from "./words.js";
 
 const SENTENCE_STYLES = ["span", "b", "span", "b.positive", "span", "b.positive", "span", "b.negative", "span"];
 
@@ -35,7 +35,7 @@ function outcome(store) {
   return [
     "Flags ",
     whole(tp + fp),
-    ` of ${whole(scores.rows)} ${data.unit}: catches `,
+    ` of ${rowsCounted(store)}: catches `,
     whole(tp),
     ` of the ${whole(scores.positives)} with ${data.positiveName}${share}, misses `,
     whole(fn),
@@ -67,11 +67,7 @@ export function inBusinessTerms(store) {
 
 /** The interval of the precision seen, with each end rescaled as the precision itself is. */
 function precisionRange({ scores, cut, counts, data }) {
-  const flagged = counts.tp + counts.fp;
-  return scores.interval(cut, "precision").map((precision) => {
-    const [tp, fp] = [precision * flagged, (1 - precision) * flagged];
-    return rate(inUse({ tp, fp, fn: scores.positives - tp, tn: scores.negatives - fp }, data.terms), "precision");
-  });
+  return scores.interval(cut, "precision").map((precision) => precisionInUse(counts, precision, data.terms));
 }
 
 /** What a guarantee costs, against merely aiming at its goal. */

@@ -74,7 +74,7 @@ export class Store {
   }
 
   costAt(cut, scores = this.scores, terms = this.data.terms) {
-    return cost(scores.counts(cut), terms, scores.missedAmount(cut));
+    return cost(scores.counts(cut), terms, scores.amounts(cut));
   }
 
   /** Take the host's data. While the slider is held, it waits. */

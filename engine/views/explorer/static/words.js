@@ -21,16 +21,20 @@ export const RATE_NAMES = {
   npv: { name: "Unflagged that are negative", term: "Negative predictive value", undefinedAs: "Everyone is flagged" },
 };
 
-export const whole = (value) => number(value, 1);
+/** A count. A sum of weights has three digits or its whole part, whichever is longer. */
+export const whole = (value) => number(value, 3);
 export const amount = (value) => number(Math.abs(value) < 1e-9 ? 0 : value, 3).replace("-", "−");
 export const plural = (count, noun, many = `${noun}s`) => `${whole(count)} ${count === 1 ? noun : many}`;
 export const span = ([low, high]) => `${percent(low).slice(0, -1)}–${percent(high)}`;
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const costOrGain = (value) => (value < 0 ? `gains ${amount(-value)}` : `costs ${amount(value)}`);
 
+export const rowsCounted = ({ scores, data }) =>
+  `${whole(scores.rows)} ${scores.isWeighted ? "weighted " : ""}${data.unit}`;
+
 /** The rows that a cost refers to. */
 export function rowsInUse(store) {
   const { volume, baseRate } = store.data.terms;
-  const rows = `${whole(volume ?? store.scores.rows)} ${store.data.unit}`;
+  const rows = volume === null ? rowsCounted(store) : `${whole(volume)} ${store.data.unit}`;
   return baseRate === null ? rows : `${rows} with ${percent(baseRate)} positive`;
 }
