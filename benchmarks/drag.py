@@ -6,6 +6,7 @@ during the drag. explainerdashboard shows one, and is timed from the release, si
 
 import subprocess
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -14,8 +15,9 @@ import pandas as pd
 from playwright.sync_api import Error, Locator, Page, sync_playwright
 from scipy.special import expit
 
-from engine.analysis.library import Library, autosave_of
-from engine.analysis.state import Analysis
+from engine.analysis.library import Library, Visit, autosave_of
+from engine.analysis.opening import open_file
+from engine.analysis.session import Analysis
 from engine.data.dataset import Question
 from engine.data.source import Source
 from engine.evaluation.business import Costs
@@ -56,14 +58,12 @@ def scored_analysis(test_rows: int) -> Analysis:
     actual = rng.random(2 * test_rows) < 0.02
     scores = {name: expit(rng.normal((1 + index / 4) * actual - 4.5)) for index, name in enumerate(MODELS)}
     source = Source("scores.parquet", pd.DataFrame({**scores, "fraud": actual.astype(int)}).to_parquet())
-    analysis = Analysis()
-    analysis.load(source, Question("fraud", scores=MODELS, test_share=0.5))
-    analysis.decide(Decisions(costs=Costs(fn=20)))
-    return analysis
+    state = open_file(source, Question("fraud", scores=MODELS, test_share=0.5))
+    return Analysis(replace(state, decisions=Decisions(costs=Costs(fn=20))))
 
 
 def time_ours(page: Page, analysis: Analysis, server: Server, moves: int = 300) -> list[float]:
-    Library(server.home).add(analysis)
+    analysis = Library(server.home).add(analysis.state, Visit())
     autosave_of(analysis).close()
     with server:
         page.goto(f"{server.url}/thresholds?analysis={analysis.id}")

@@ -8,19 +8,20 @@ from pathlib import Path
 
 import numpy as np
 
+from engine.analysis.opening import open_file
 from engine.analysis.saving import from_archive, to_archive
 from engine.analysis.scoring import score_file
-from engine.analysis.state import Analysis
-from engine.analysis.tables import leaderboard
+from engine.analysis.session import Analysis
 from engine.data.dataset import Question
 from engine.data.source import Source
+from engine.evaluation.tables import leaderboard
+from engine.exports.documents import report_of
 from engine.models.registry import MAIN_MODELS
 from engine.models.rows import Sample
 from engine.models.schema import Schema
 from engine.training.sampling import METHODS, Sampling
 from engine.training.variant import Search, Variant
 from engine.training.warm_up import warm_up
-from engine.views.report import build_report
 
 from .driving import ROOT
 from .stopwatch import Stopwatch
@@ -52,19 +53,19 @@ def command_waits(path: Path, target: str, folder: Path) -> dict[str, float]:
 
 
 def python_waits(path: Path, target: str, _: Path) -> dict[str, float]:
-    timed, analysis = Stopwatch(), Analysis()
+    timed = Stopwatch()
     warm_up(*MAIN_MODELS)
     with timed("Read, check and split"):
-        analysis.load(source := Source.from_path(path), Question(target), models=())
+        analysis = Analysis(open_file(source := Source.from_path(path), Question(target), models=()))
     variants = {f"Fit and validate: {key}": Variant(key, key) for key in MAIN_MODELS}
     variants[f"Tune the tree, {TRIALS} trials"] = Variant("tuned", "tree", search=Search(TRIALS))
     variants["Fit and validate: tree with SMOTE"] = Variant("resampled", "tree", sampling=Sampling("smote"))
     for step, variant in variants.items():
         with timed(step):
-            analysis.fit([analysis.lineup.add(variant)])
-            analysis.lineup.wait()
-    analysis.lineup.remove("tuned")
-    analysis.lineup.remove("resampled")
+            analysis.fit([analysis.add(variant)])
+            analysis.fitting.wait()
+    for variant in analysis.variants[len(MAIN_MODELS) :]:
+        analysis.remove(variant)
 
     dataset = analysis.require_dataset()
     frame, y = dataset.X.iloc[dataset.train], dataset.y[dataset.train]
@@ -76,13 +77,13 @@ def python_waits(path: Path, target: str, _: Path) -> dict[str, float]:
             Sampling(method)(rows, schema, 0)
 
     with timed("Leaderboard with intervals, six models"):
-        leaderboard(analysis, "test")
+        leaderboard(analysis.evaluation, "test")
     with timed("Report"):
-        build_report(analysis)
+        report_of(analysis.state)
     with timed("Save"):
-        archive = to_archive(analysis)
+        archive = to_archive(analysis.state)
     with timed("Reopen"):
         from_archive(io.BytesIO(archive), "analysis")
     with timed("Score the whole table with the forest"):
-        score_file(analysis, analysis.results()[1], source)
+        score_file(analysis.state, analysis.results()[1], source)
     return timed.waits

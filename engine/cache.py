@@ -15,6 +15,7 @@ class Cache:
 
     def __init__(self) -> None:
         self._values: OrderedDict[Hashable, Any] = OrderedDict()
+        self._latest: dict[str, tuple[Hashable, Any]] = {}
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
@@ -28,3 +29,10 @@ class Cache:
             if len(self._values) > MOST_VALUES:
                 self._values.popitem(last=False)
         return value
+
+    def latest(self, name: str, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """For a value so large that only the one with the latest `key` is worth keeping."""
+        kept = self._latest.get(name)
+        if kept is None or kept[0] != key:
+            kept = self._latest[name] = (key, compute())
+        return kept[1]

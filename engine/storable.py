@@ -5,6 +5,8 @@ from typing import TypeVar
 
 CLASSES: dict[str, type] = {}
 TAGS: dict[type, str] = {}
+# The metadata of a dataclass field that is left out of saved files.
+NOT_STORED = {"stored": False}
 
 Class = TypeVar("Class", bound=type)
 

@@ -1,7 +1,7 @@
 """Numbers and lists as people read them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -60,6 +60,11 @@ def shorten(text: str, most: int = 32) -> str:
 
 def _start(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """A column name that overwrites none of those already there."""
+    return free_name(f"{name}_new", taken) if name in taken else name
 
 
 def short_decimal_between(low: float, high: float) -> float:

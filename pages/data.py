@@ -9,11 +9,11 @@ from pages.panels import data_columns, data_messages, data_reading, data_sources
 
 analysis = session.current()
 
-if analysis.table is None:
+if analysis is None:
     data_sources.welcome()
 else:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.title(plain(analysis.title), width="content")
+        st.title(plain(analysis.state.title), width="content")
         rows, columns = analysis.table.frame.shape
         st.caption(f"{count(rows, 'row')}, {count(columns, 'column')}")
         data_sources.another_table()

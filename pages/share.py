@@ -7,14 +7,15 @@ from pages.panels import share
 
 st.title("Share")
 analysis = session.require_results()
+state = analysis.state
 
 left, right = st.columns(2, gap="small")
 with left:
     with st.container(border=True):
-        share.report(analysis)
+        share.report(state)
     with st.container(border=True):
-        share.keep(analysis)
+        share.keep(analysis, state)
     with st.container(border=True):
-        share.exports(analysis)
+        share.exports(state)
 with right, st.container(border=True):
-    share.use_model(analysis)
+    share.use_model(analysis, state)

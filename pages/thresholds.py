@@ -7,8 +7,8 @@ analysis = session.require_results()
 if analysis.require_dataset().task == "regression":
     from pages.panels import regression
 
-    regression.show(analysis)
+    regression.show(analysis.evaluation)
 else:
     view = explorer.show(analysis)
     if view.open_cell:
-        threshold_rows.show(analysis, view, view.open_cell)
+        threshold_rows.show(analysis.evaluation, view, view.open_cell)

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from engine.analysis.state import Analysis
+from engine.analysis.opening import open_file
+from engine.analysis.session import Analysis
 from engine.data.dataset import Question
 from engine.data.source import Source
 from engine.training.variant import Variant
@@ -27,19 +28,20 @@ def source_of(frame, name="claims.csv"):
 
 def loaded(frame, *variants, workers=None, **question):
     """An analysis with these variants, given as Variants or as registry keys."""
-    analysis = Analysis(workers)
-    analysis.load(source_of(frame), Question(**{"target": "outcome", "evaluate": "holdout", **question}), models=())
+    analysis = Analysis(
+        open_file(source_of(frame), Question(**{"target": "outcome", "evaluate": "holdout", **question}), models=()),
+        workers,
+    )
     analysis.require_dataset()
     for variant in variants:
-        analysis.lineup.add(Variant(variant, variant) if isinstance(variant, str) else variant)
+        analysis.add(Variant(variant, variant) if isinstance(variant, str) else variant)
     return analysis
 
 
 def finish(analysis):
     analysis.fit()
-    analysis.lineup.wait()
-    attempts = filter(None, map(analysis.lineup.activity, analysis.lineup.variants))
-    assert not [activity.problem for activity in attempts]
+    analysis.fitting.wait()
+    assert not analysis.state.failures
     return analysis
 
 

@@ -18,6 +18,7 @@ from packaging.utils import canonicalize_name
 
 from benchmarks.driving import ROOT
 from engine.analysis.saving import from_archive
+from engine.analysis.session import Analysis
 from tests.tables import claims
 
 
@@ -65,7 +66,7 @@ def test_workers_and_saved_models_serve_both_import_names(installed):
         installed(*arguments.split(), cluster.scheduler_address)
     (installed.folder / "scored.csv").write_bytes(installed("score", "out", "claims.csv"))
     scored = pd.read_csv(installed.folder / "scored.csv")
-    analysis = from_archive(installed.folder / "out/analysis.skewlens", "analysis")
+    analysis = Analysis(from_archive(installed.folder / "out/analysis.skewlens", "analysis"))
     np.testing.assert_array_equal(analysis.results()[0].score(analysis.dataset.X), scored["score"])
     assert json.loads((installed.folder / "out/results.json").read_text())["models"]["boosting"]["roc_auc"] > 0.6
 

@@ -1,84 +1,61 @@
 """The analyses that a server has open, each saved in the background whenever it changes."""
 
+import atexit
 import threading
+import weakref
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from weakref import WeakValueDictionary
 
 from ..errors import InputError
 from ..storage.format import Manifest
 from ..storage.store import AnalysisFolder, list_saved
-from ..training.background import explain_failure
-from .saving import restore, resume, snapshot
-from .state import Analysis
+from .autosave import Autosave
+from .saving import restore
+from .session import Analysis
+from .state import AnalysisState
 
 
-class Autosave:
-    """Saves one analysis on its own thread. Changes that arrive during a save are covered by one more."""
+@dataclass(eq=False)
+class Visit:
+    """One browser tab's hold on an analysis."""
 
-    def __init__(self, folder: AnalysisFolder) -> None:
-        self.problem = ""
-        self._folder = folder
-        self._is_due = self._is_closed = False
-        self._writer = ThreadPoolExecutor(1, thread_name_prefix="skewlens-save")
-
-    def __call__(self, analysis: Analysis) -> None:
-        if not self._is_due:
-            self._is_due = True
-            with suppress(RuntimeError):  # The interpreter is shutting down.
-                self._writer.submit(self._save, analysis)
-
-    def flush(self) -> None:
-        self._writer.submit(lambda: None).result()
-
-    def close(self) -> None:
-        self._is_closed = True
-        self.flush()
-
-    def _save(self, analysis: Analysis) -> None:
-        self._is_due = False
-        if self._is_closed:
-            return
-        try:
-            self._folder.write(snapshot(analysis))
-            self.problem = ""
-        except Exception as error:
-            cause = f"{error.strerror}." if isinstance(error, OSError) else explain_failure(error)
-            self.problem = f"The latest changes are not saved: {cause} What was saved before is intact."
+    analysis: Analysis | None = None
 
 
 class Library:
-    """An analysis stays in memory only while a browser tab or a fit holds it."""
+    """An analysis stays in memory only while a tab visits it or a fit is under way."""
 
     def __init__(self, home: Path) -> None:
         self.home = home
-        self._open: WeakValueDictionary[str, Analysis] = WeakValueDictionary()
-        self._lock = threading.Lock()
+        self._open: weakref.WeakValueDictionary[str, Analysis] = weakref.WeakValueDictionary()
+        self._visits: weakref.WeakSet[Visit] = weakref.WeakSet()
+        self._lock = threading.RLock()
+        atexit.register(self.close)
 
-    def add(self, analysis: Analysis) -> None:
-        self._watch(analysis, AnalysisFolder(self.home, analysis.id))(analysis)
+    def add(self, state: AnalysisState, visit: Visit) -> Analysis:
+        analysis = Analysis(state)
+        with self._lock:
+            self._watch(analysis, AnalysisFolder(self.home, analysis.id)).push(analysis, lambda state: state)
+            return self._move(visit, analysis)
 
-    def open(self, analysis_id: str) -> Analysis:
-        if (analysis := self._open.get(analysis_id)) is not None:
-            return analysis
-        folder = AnalysisFolder(self.home, analysis_id)
-        saved = folder.read()
-        restored = restore(saved, "The saved analysis")
-        restored.id = analysis_id
+    def open(self, analysis_id: str, visit: Visit) -> Analysis:
         with self._lock:
             if (analysis := self._open.get(analysis_id)) is not None:
-                return analysis
-            self._watch(restored, folder)
-        resume(restored, saved)
-        return restored
+                return self._move(visit, analysis)
+        folder = AnalysisFolder(self.home, analysis_id)
+        with folder.reading() as saved:
+            state = restore(saved, folder.NAME)
+        with self._lock:
+            if (analysis := self._open.get(analysis_id)) is None:
+                self._watch(analysis := Analysis(state, analysis_id=analysis_id), folder)
+            return self._move(visit, analysis)
 
     def delete(self, analysis_id: str) -> None:
         analysis = self._open.pop(analysis_id, None)
         if analysis is not None:
             autosave_of(analysis).close()
-            analysis.cancel()
+            analysis.pause()
         AnalysisFolder(self.home, analysis_id).delete()
 
     def holds(self, analysis: Analysis) -> bool:
@@ -87,12 +64,36 @@ class Library:
     def saved(self, only: Iterable[str] | None = None) -> dict[str, Manifest | InputError]:
         return list_saved(self.home, only)
 
+    def close(self) -> None:
+        """An orderly stop, after which unfinished fits may start again. After a crash, they wait to be asked."""
+        for analysis in list(self._open.values()):
+            analysis.pause()
+            autosave_of(analysis).save(analysis)
+
+    def _move(self, visit: Visit, analysis: Analysis) -> Analysis:
+        """The fits of the analysis that is left stop, unless another tab shows it."""
+        left, visit.analysis = visit.analysis, analysis
+        self._visits.add(visit)
+        for other in set(self._open.values()) - {each.analysis for each in self._visits}:
+            if other is left:
+                other.pause()
+            if not other.running() and not (other.studying and other.studying.is_running):
+                self._put_away(other)
+        return analysis
+
+    def _put_away(self, analysis: Analysis) -> None:
+        """Streamlit keeps a tab's old callbacks, and so its old analyses, for as long as the tab lives."""
+        analysis.flush()
+        if not autosave_of(analysis).problem:
+            del self._open[analysis.id]
+            analysis.release()
+
     def _watch(self, analysis: Analysis, folder: AnalysisFolder) -> Autosave:
-        analysis.on_change = autosave = Autosave(folder)
+        analysis.keeper = autosave = Autosave(folder, analysis.state.decisions)
         self._open[analysis.id] = analysis
         return autosave
 
 
 def autosave_of(analysis: Analysis) -> Autosave:
-    assert isinstance(analysis.on_change, Autosave)
-    return analysis.on_change
+    assert isinstance(analysis.keeper, Autosave)
+    return analysis.keeper

@@ -1,148 +1,153 @@
-"""The variants of an analysis, their finished runs, and the fits under way."""
+"""Changes to the variants of an analysis and to their fits, each from one state to the next."""
 
-import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import count
 
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..models.registry import MODEL_KEYS
-from ..progress import Monitor
-from ..training.background import Activity
-from ..training.result import Result
-from ..training.run import Run, fit_variant
-from ..training.variant import Variant
-from ..training.workers import Workers
+from ..notes import Note
+from ..training.fit import Fit
+from ..training.run import import_scores
+from ..training.variant import IMPORTED, Variant, settings_key
 from ..wording import shorten
+from .state import AnalysisState, Basis
 
 MOST_VARIANTS = 24
 LONGEST_NAME = 60
-# Runs that no variant uses any more are kept within these bounds, so that undoing a change refits nothing.
-SPARE_RUNS = 12
+# Fits that no variant uses any more are kept within these bounds, so that going back refits nothing.
+SPARE_FITS = 12
 SPARE_ROWS = 300_000
 
 
-class Lineup:
-    """A run is filed under a key made from the dataset and the settings, so a stale one is never found.
+def added(state: AnalysisState, variant: Variant, position: int | None = None) -> AnalysisState:
+    """With the variant under a free name and colour. Adding the same id twice adds it once."""
+    if state.variant(variant.id) is not None:
+        return state
+    if len(state.variants) >= MOST_VARIANTS:
+        raise InputError(f"An analysis holds at most {MOST_VARIANTS} models. Remove one first.", "too-many-models")
+    variants = list(state.variants)
+    new = distinct(_checked(variant, state), variants, keeps_colour=position is not None)
+    variants.insert(len(variants) if position is None else position, new)
+    return arranged(state, variants)
 
-    Whoever holds `lock` sees a dataset, variants and runs that belong together.
+
+def edited(state: AnalysisState, seen: Variant, wanted: Variant) -> AnalysisState:
+    """Under a new name a variant keeps its rule, and stays the model in use."""
+    if state.variant(seen.id) != seen:
+        raise InputError(f"{seen.name} has been changed or removed since this page was drawn. Look again.", "stale")
+    wanted = replace(_checked(wanted, state), id=seen.id)
+    if wanted.name != seen.name and wanted.name in (other.name for other in state.variants):
+        raise InputError(f"Another model is already called {wanted.name!r}. Choose another name.")
+    state = replace(state, decisions=state.decisions.with_name(seen.name, wanted.name))
+    if replace(wanted, name=seen.name) != seen:
+        state = marked(state, [seen], None)
+    return arranged(state, (wanted if old.id == seen.id else old for old in state.variants))
+
+
+def removed(state: AnalysisState, variant: Variant) -> AnalysisState:
+    return arranged(state, (other for other in state.variants if other.id != variant.id))
+
+
+def rebased(state: AnalysisState, basis: Basis, variants: Sequence[Variant] | None = None) -> AnalysisState:
+    """On another reading or question, with the variants that still make sense and one for each new column of scores."""
+    dataset, earlier = basis.dataset, state.basis.dataset
+    variants = state.variants if variants is None else variants
+    if dataset is not None:
+        columns = dataset.question.scores
+        usable = (each for each in variants if (each.column in columns if each.is_imported else dataset.columns))
+        variants = [variant.suited_to(dataset.task) for variant in usable]
+        for column in columns:
+            if all(variant.column != column for variant in variants):
+                new = Variant(shorten(column, LONGEST_NAME), IMPORTED, column=column, id=f"scores-{column}")
+                variants.append(distinct(new, variants))
+    if dataset is None or earlier is None or dataset.fingerprint != earlier.fingerprint:
+        state = replace(state, unfinished={})
+    return arranged(replace(state, basis=basis), variants)
+
+
+def with_fits(state: AnalysisState, fits: Iterable[Fit]) -> AnalysisState:
+    return arranged(offered(state, fits), state.variants)
+
+
+def offered(state: AnalysisState, fits: Iterable[Fit]) -> AnalysisState:
+    """With these among its spares, until it is next arranged."""
+    return replace(state, fits={**state.fits, **{fit.key: fit for fit in fits}})
+
+
+def marked(state: AnalysisState, variants: Iterable[Variant], why: Note | None) -> AnalysisState:
+    """Record why these variants have no fit, unless they have one by now. None leaves them free to be fitted."""
+    ids = {variant.id for variant in variants if state.variant(variant.id) and variant.id not in state.links}
+    others = {variant_id: note for variant_id, note in state.unfinished.items() if variant_id not in ids}
+    return replace(state, unfinished=others if why is None else others | dict.fromkeys(ids, why))
+
+
+def arranged(state: AnalysisState, variants: Iterable[Variant]) -> AnalysisState:
+    """Link each variant to a fit of its very settings on this very dataset, if there is one.
+
+    While the question is at fault, every fit and link is kept: mending it brings them back.
     """
-
-    def __init__(self, workers: Workers, changed: Callable[[], None]) -> None:
-        self.workers = workers
-        self.dataset: Dataset | None = None
-        self.variants: tuple[Variant, ...] = ()
-        self.runs: dict[str, Run] = {}
-        self._activities: dict[str, Activity] = {}
-        self._changed = changed
-        self.lock = threading.RLock()
-
-    def arrange(self, dataset: Dataset | None, variants: Iterable[Variant]) -> None:
-        """Take on a dataset and variants, and stop whatever they no longer need."""
-        with self.lock:
-            self.dataset, self.variants = dataset, tuple(variants)
-            wanted = set(self._keyed())
-            for key in self._activities.keys() - wanted:
-                self._activities.pop(key).cancel()
-            if dataset is not None:
-                spare = [key for key in self.runs if key not in wanted][::-1]
-                dropped = spare[min(SPARE_RUNS, SPARE_ROWS // len(dataset.y)) :]
-                self.runs = {key: run for key, run in self.runs.items() if key not in dropped}
-        self._changed()
-
-    def add(self, variant: Variant) -> Variant:
-        """Add under a free name and colour, and return the variant as added."""
-        with self.lock:
-            if len(self.variants) >= MOST_VARIANTS:
-                raise InputError(f"An analysis holds at most {MOST_VARIANTS} models. Remove one first.")
-            added = distinct(self._checked(variant), self.variants)
-            self.arrange(self.dataset, (*self.variants, added))
-            return added
-
-    def edit(self, name: str, variant: Variant) -> Variant:
-        """Put a variant in the place of the one with this name, and return it as it was put."""
-        with self.lock:
-            variant = self._checked(variant)
-            if variant.name != name and variant.name in (other.name for other in self.variants):
-                raise InputError(f"Another model is already called {variant.name!r}. Choose another name.")
-            self.arrange(self.dataset, (variant if old.name == name else old for old in self.variants))
-            return variant
-
-    def remove(self, name: str) -> None:
-        with self.lock:
-            self.arrange(self.dataset, (variant for variant in self.variants if variant.name != name))
-
-    def fit(self, only: Iterable[Variant] | None = None, *, retry: bool = True) -> None:
-        """Start what has no run yet. Without `retry`, a fit that failed or was cancelled is left so."""
-        with self.lock:
-            if self.dataset is None:
-                return
-            for variant in self.variants if only is None else only:
-                key = variant.key(self.dataset)
-                earlier = self._activities.get(key)
-                if key not in self.runs and (earlier is None or (retry and not earlier.is_running)):
-                    self._activities[key] = Activity(partial(self._fit, self.dataset, variant))
-        self._changed()
-
-    def cancel(self, only: Iterable[Variant] | None = None) -> None:
-        for activity in filter(None, map(self.activity, self.variants if only is None else only)):
-            activity.cancel()
-        self._changed()
-
-    def wait(self, seconds: float | None = None) -> None:
-        for activity in list(self._activities.values()):
-            activity.wait(seconds)
-
-    def activity(self, variant: Variant) -> Activity | None:
-        """The latest attempt to fit a variant that has no result."""
-        key = None if self.dataset is None else variant.key(self.dataset)
-        return None if key is None or key in self.runs else self._activities.get(key)
-
-    def running(self) -> list[tuple[Variant, Activity]]:
-        attempts = ((variant, self.activity(variant)) for variant in self.variants)
-        return [(variant, activity) for variant, activity in attempts if activity and activity.is_running]
-
-    def problems(self) -> dict[str, str]:
-        """Why each variant whose fit failed has no result, by name."""
-        attempts = ((variant.name, self.activity(variant)) for variant in self.variants)
-        return {name: activity.problem for name, activity in attempts if activity and activity.problem}
-
-    def results(self) -> list[Result]:
-        with self.lock:
-            if self.dataset is None:
-                return []
-            keyed = ((variant.key(self.dataset), variant) for variant in self.variants)
-            return [Result(key, variant, self.runs[key], self.dataset) for key, variant in keyed if key in self.runs]
-
-    def file(self, key: str, run: Run) -> None:
-        with self.lock:
-            self.runs = {**self.runs, key: run}
-        self._changed()
-
-    def _fit(self, dataset: Dataset, variant: Variant, monitor: Monitor) -> None:
-        run = fit_variant(dataset, variant, self.workers, monitor)
-        monitor.report(1)
-        self.file(variant.key(dataset), run)
-
-    def _keyed(self) -> list[str]:
-        return [] if self.dataset is None else [variant.key(self.dataset) for variant in self.variants]
-
-    def _checked(self, variant: Variant) -> Variant:
-        name = " ".join(variant.name.split())
-        if not 0 < len(name) <= LONGEST_NAME:
-            raise InputError(f"A model's name needs 1 to {LONGEST_NAME} characters.")
-        if self.dataset is not None:
-            variant.check(self.dataset.task)
-        return replace(variant, name=name)
+    variants, dataset = tuple(variants), state.basis.dataset
+    if dataset is None:
+        return replace(state, variants=variants)
+    fits, links = _claimed(state, dataset), {}
+    for variant in variants:
+        linked = [fits[key] for key in (state.links.get(variant.id),) if key in fits]
+        fit = next((fit for fit in (*linked, *fits.values()) if fit.answers(dataset, variant)), None)
+        if fit is None and variant.is_imported:
+            scores = state.basis.table.frame[variant.column].to_numpy(dtype=float)[dataset.rows]
+            fit = Fit.of(dataset, variant, import_scores(dataset, variant, scores))
+        if fit is not None:
+            fits.pop(fit.key, None)  # The last in use comes last, and so is the last to be dropped.
+            fits[fit.key], links[variant.id] = fit, fit.key
+    spares = [key for key in reversed(fits) if key not in links.values()]
+    dropped = set(spares[min(SPARE_FITS, SPARE_ROWS // len(dataset.y)) :])
+    waiting = {variant.id for variant in variants} - links.keys()
+    return replace(
+        state,
+        variants=variants,
+        fits={key: fit for key, fit in fits.items() if key not in dropped},
+        links=links,
+        unfinished={variant_id: note for variant_id, note in state.unfinished.items() if variant_id in waiting},
+    )
 
 
-def distinct(variant: Variant, others: Sequence[Variant]) -> Variant:
+def as_fitted(state: AnalysisState) -> AnalysisState:
+    """For a stored state: where a default has changed since, each variant names the value it was fitted with."""
+    if (dataset := state.basis.dataset) is None:
+        return state
+    linked = {variant_id: state.fits[key].with_settings_named(dataset) for variant_id, key in state.links.items()}
+    variants = [
+        variant.keeping(linked[variant.id].recipe.params, dataset.task) if variant.id in linked else variant
+        for variant in state.variants
+    ]
+    return arranged(offered(state, linked.values()), variants)
+
+
+def distinct(variant: Variant, others: Sequence[Variant], keeps_colour: bool = False) -> Variant:
     """With a name and a colour of its own. The first variant of a model always gets that model's colour."""
     names, colours = {other.name for other in others}, {other.colour for other in others}
     numbered = (f"{shorten(variant.name, LONGEST_NAME - 3)} {number}" for number in count(2))
     name = variant.name if variant.name not in names else next(name for name in numbered if name not in names)
     own = [MODEL_KEYS.index(variant.model)] if variant.model in MODEL_KEYS else []
-    order = [*own, *range(len(MODEL_KEYS), 12), *range(MOST_VARIANTS + 1)]
+    order = [*([variant.colour] if keeps_colour else own), *range(len(MODEL_KEYS), 12), *range(MOST_VARIANTS + 1)]
     return replace(variant, name=name, colour=next(colour for colour in order if colour not in colours))
+
+
+def _claimed(state: AnalysisState, dataset: Dataset) -> dict[str, Fit]:
+    fits = dict(state.fits)
+    for text, recipe in state.claims.items():
+        fit = fits.get(settings_key(dataset.fingerprint, text))
+        if fit is not None and not fit.fingerprint:
+            fits[fit.key] = replace(fit, fingerprint=dataset.fingerprint, recipe=recipe)
+    return fits
+
+
+def _checked(variant: Variant, state: AnalysisState) -> Variant:
+    name = " ".join(variant.name.split())
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise InputError(f"A model's name needs 1 to {LONGEST_NAME} characters.")
+    if state.basis.dataset is not None:
+        variant.check(state.basis.dataset.task)
+    return replace(variant, name=name)

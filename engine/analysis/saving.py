@@ -1,7 +1,8 @@
-"""From an analysis to the pieces that are stored, and back."""
+"""From an analysis's state to the pieces that are stored, and back."""
 
 import io
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
 from weakref import WeakKeyDictionary
@@ -11,15 +12,18 @@ import pandas as pd
 from ..data.dataset import Dataset, Question
 from ..data.features import feature_frame
 from ..data.source import ReadOptions, Source
+from ..data.table import Table
+from ..errors import InputError
 from ..evaluation.decisions import Decisions
 from ..notes import Note
 from ..storable import storable
-from ..storage.format import Snapshot, read_archive, refusing_damage, write_archive
+from ..storage.format import ANALYSIS_FILE, Snapshot, read_archive, refusing_damage, write_archive
 from ..training.study import Study
 from ..training.variant import Variant
-from ..training.workers import Threads, Workers
 from ..wording import count, listing
-from .state import Analysis
+from . import lineup
+from .opening import open_sample
+from .state import AnalysisState, Basis
 
 # The store skips a piece that is the very object it wrote last time, so each dataset keeps one bare twin.
 _bare_datasets: WeakKeyDictionary[Dataset, Dataset] = WeakKeyDictionary()
@@ -28,7 +32,7 @@ _bare_datasets: WeakKeyDictionary[Dataset, Dataset] = WeakKeyDictionary()
 @storable("choices")
 @dataclass(frozen=True)
 class Choices:
-    """The small piece that changes with every click. `fitting` names the variants whose fits were under way."""
+    """The small piece that changes with every click. Its fields are those of `AnalysisState` and `Basis`."""
 
     file_name: str
     options: ReadOptions
@@ -36,84 +40,93 @@ class Choices:
     question: Question
     problem: Note | None
     variants: tuple[Variant, ...]
-    fitting: tuple[str, ...]
+    links: Mapping[str, str]
+    unfinished: Mapping[str, Note]
     decisions: Decisions
     study: Study | None
+    claims: Mapping[str, Variant] = field(default_factory=dict)
 
 
-def snapshot(analysis: Analysis) -> Snapshot:
-    """The typed table and the split are stored beside the file, so a later reader's guesses change nothing."""
-    with analysis.lineup.lock:
-        return _snapshot(analysis)
+def snapshot(state: AnalysisState, with_spares: bool = False) -> Snapshot:
+    """The typed table and the split are stored beside the file, so a later reader's guesses change nothing.
 
-
-def _snapshot(analysis: Analysis) -> Snapshot:
-    source, table, question, lineup = analysis.source, analysis.table, analysis.question, analysis.lineup
-    assert source is not None
-    assert table is not None
-    assert question is not None
-    dataset, results = analysis.dataset, analysis.results()
-    fitting = tuple(variant.name for variant, _ in lineup.running())
+    The data folder is saved `with_spares`, and there an untouched sample is saved by its name alone.
+    """
+    basis, dataset = state.basis, state.basis.dataset
+    shown = state.variants if state.untouched_sample else [result.variant for result in state.results]
+    models = listing([variant.name for variant in shown], most=4) or "no models yet"
+    description = f"{count(len(basis.table.frame), 'row')}, {basis.question.target}: {models}"
+    if with_spares and state.untouched_sample:
+        return Snapshot(state.title, description, {"sample": state.untouched_sample})
     choices = Choices(
-        source.name,
-        source.options,
-        analysis.unit,
-        question,
-        analysis.problem,
-        lineup.variants,
-        fitting,
-        analysis.decisions,
-        analysis.study,
+        basis.source.name,
+        basis.source.options,
+        state.unit,
+        basis.question,
+        basis.problem,
+        state.variants,
+        state.links,
+        state.unfinished,
+        state.decisions,
+        state.study,
+        state.claims,
     )
-    pieces: dict[str, Any] = {"choices": choices, "file": source.data, "table": table}
+    pieces: dict[str, Any] = {"choices": choices, "file": basis.source.data, "table": basis.table}
     if dataset is not None:
         if dataset not in _bare_datasets:
             _bare_datasets[dataset] = replace(dataset, X=pd.DataFrame())
         pieces["dataset"] = _bare_datasets[dataset]
-    # While the question is at fault, every run is kept: mending it brings them back.
-    runs = lineup.runs if dataset is None else {result.key: result.run for result in results}
-    pieces |= {f"run-{key}": run for key, run in runs.items()}
-    models = listing([result.name for result in results], most=4) or "no models yet"
-    return Snapshot(analysis.title, f"{count(len(table.frame), 'row')}, {question.target}: {models}", pieces)
+    keys = state.fits if with_spares or dataset is None else state.links.values()
+    return Snapshot(state.title, description, pieces | {f"fit-{key}": state.fits[key] for key in keys})
 
 
-def restore(saved: Snapshot, name: str, workers: Workers | None = None) -> Analysis:
-    analysis = Analysis(workers)
+def restore(saved: Snapshot, name: str) -> AnalysisState:
+    if sample := saved.pieces.get("sample"):
+        return replace(open_sample(sample.key, sample.models), untouched_sample=sample)
     with refusing_damage(name):
         choices: Choices = saved.pieces["choices"]
-        analysis.title, analysis.unit = saved.title, choices.unit
-        if (data := saved.pieces["file"]) is not None:
-            analysis.source = Source(choices.file_name, data, choices.options)
-        analysis.table = table = saved.pieces["table"]
-        analysis.question, analysis.problem = choices.question, choices.problem
-        analysis.decisions, analysis.last_study = choices.decisions, choices.study
-        dataset = bare = saved.pieces.get("dataset")
-        if bare is not None:
-            dataset = replace(bare, X=feature_frame(table, bare.columns).iloc[bare.rows])
-            _bare_datasets[dataset] = bare
-        runs = {piece.removeprefix("run-"): run for piece, run in saved.pieces.items() if piece.startswith("run-")}
-        analysis.lineup.runs = runs
-        analysis.lineup.arrange(dataset, choices.variants)
-    return analysis
+        table, bare = saved.pieces["table"], saved.pieces.get("dataset")
+        source = Source(choices.file_name, saved.pieces["file"], choices.options)
+        state = AnalysisState(
+            Basis(source, table, choices.question, bare and _filled(bare, table), choices.problem),
+            saved.title,
+            choices.unit,
+            choices.variants,
+            {fit.key: fit for piece, fit in saved.pieces.items() if piece.startswith("fit-")},
+            choices.links,
+            choices.unfinished,
+            choices.claims,
+            choices.decisions,
+            choices.study,
+        )
+        return lineup.as_fitted(state)
 
 
-def resume(analysis: Analysis, saved: Snapshot) -> None:
-    """Start again the fits that a stopped server left unfinished."""
-    unfinished = [variant for variant in analysis.lineup.variants if variant.name in saved.pieces["choices"].fitting]
-    if unfinished:
-        analysis.fit(unfinished)
-
-
-def to_archive(analysis: Analysis) -> bytes:
+def to_archive(state: AnalysisState) -> bytes:
     buffer = io.BytesIO()
-    write_archive(snapshot(analysis), buffer)
+    write_archive(snapshot(state), buffer)
     return buffer.getvalue()
 
 
-def from_archive(file: Path | IO[bytes], name: str, workers: Workers | None = None) -> Analysis:
-    return restore(read_archive(file, name), name, workers)
+def from_archive(file: Path | IO[bytes], name: str) -> AnalysisState:
+    return restore(read_archive(file, name), name)
 
 
-def open_for_scoring(file: Path) -> Analysis:
-    """Without the uploaded file, which is most of an archive. Such an analysis cannot be read again or saved."""
-    return restore(read_archive(file, str(file), unread={"file"}), str(file), Threads())
+def from_path(place: Path, *, with_file: bool = True) -> AnalysisState:
+    """From an analysis file or a run's folder.
+
+    The uploaded file is most of an archive, and scoring does not need it. A state without it cannot be saved.
+    """
+    path = place / ANALYSIS_FILE if place.is_dir() else place
+    if not path.is_file():
+        raise InputError(f"There is no analysis at {place}. Name the folder that a run wrote, or an analysis file.")
+    return restore(read_archive(path, str(path), unread=() if with_file else {"file"}), str(path))
+
+
+def _filled(bare: Dataset, table: Table) -> Dataset:
+    """A piece that another server's save left as it was gives the dataset that is in use already."""
+    dataset = next((full for full, twin in list(_bare_datasets.items()) if twin is bare), None)
+    if dataset is None:
+        dataset = replace(bare, X=feature_frame(table, bare.columns).iloc[bare.rows])
+        _bare_datasets[dataset] = bare
+    return dataset

@@ -10,10 +10,8 @@ from ..data.source import ReadOptions, Source
 from ..errors import InputError
 from ..notes import Note
 from ..training.result import Result
-from ..wording import count
-from .state import Analysis
-from .tables import free_name
-from .thresholds import threshold_of
+from ..wording import count, free_name
+from .state import AnalysisState
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,17 +27,16 @@ class ScoredFile:
     reading: ReadOptions
 
 
-def score_file(analysis: Analysis, result: Result, source: Source) -> ScoredFile:
-    assert analysis.table is not None
+def score_file(state: AnalysisState, result: Result, source: Source) -> ScoredFile:
     dataset, column = result.dataset, result.variant.column
     columns = dataset.columns if column is None else (column,)
-    table, rows = read_new_rows(source, analysis.table, columns)
+    table, rows = read_new_rows(source, state.basis.table, columns)
     if column is not None and (gaps := int(table.frame[column].isna().sum())):
         raise InputError(f"{source.name} has {count(gaps, 'row')} with no score in {column!r}. Fill or remove them.")
     scores = result.score(feature_frame(table, columns))
     rows[free_name("score", rows.columns)] = scores
-    if dataset.task == "regression":
+    if (threshold := state.threshold(result)) is None:
         return ScoredFile(rows, None, table.notes, table.reading)
-    flagged = scores > threshold_of(analysis, result).value
+    flagged = scores > threshold
     rows[free_name("flagged", rows.columns)] = flagged.astype(int)
     return ScoredFile(rows, int(flagged.sum()), table.notes, table.reading)

@@ -2,53 +2,79 @@
 
 import json
 from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
-from ..data.dataset import Question
+from ..data.dataset import Dataset, Question
 from ..data.source import ReadOptions
 from ..errors import InputError
 from ..evaluation.decisions import Decisions
-from ..training.variant import Search, Variant
-from .state import Analysis
+from ..storage import version_1
+from ..training.variant import Search, Variant, settings_key, settings_text
+from .state import AnalysisState
 
 FORMAT = "skewlens-settings"
-VERSION = 1
+VERSION = 2
+UPGRADES = {1: version_1.upgrade_settings}
 
 
 @dataclass(frozen=True)
 class Settings:
+    """`defaults` has those of the time, by model and task, so that a changed default does not change the numbers.
+
+    Pins and hand-set thresholds hold for one model on one dataset. So in a file, their keys are made from the
+    dataset's fingerprint and the variant as `written` there.
+    """
+
     question: Question
     variants: tuple[Variant, ...]
     reading: ReadOptions = field(default_factory=ReadOptions)
     decisions: Decisions = field(default_factory=Decisions)
     unit: str = "rows"
+    defaults: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
+    written: tuple[str, ...] = field(default=(), compare=False)
 
     @classmethod
-    def of(cls, analysis: Analysis) -> "Settings":
-        assert analysis.source is not None
-        assert analysis.question is not None
+    def of(cls, state: AnalysisState) -> "Settings":
+        basis, dataset = state.basis, state.basis.require_dataset()
         # A time budget would end elsewhere on another machine, so the file asks for the trials that were run.
-        trials = {result.name: len(result.run.trials) for result in analysis.results()}
+        trials = {result.variant.id: len(result.run.trials) for result in state.results}
         variants = tuple(
-            replace(variant, search=Search(trials[variant.name])) if trials.get(variant.name) else variant
-            for variant in analysis.lineup.variants
+            replace(variant, search=Search(trials[variant.id])) if trials.get(variant.id) else variant
+            for variant in state.variants
+            if not variant.is_external
         )
-        renamed = {
-            old.key(analysis.require_dataset()): new.key(analysis.require_dataset())
-            for old, new in zip(analysis.lineup.variants, variants, strict=True)
+        keys = {
+            state.links[variant.id]: settings_key(dataset.fingerprint, settings_text(_as_written(variant)))
+            for variant in variants
+            if variant.id in state.links
         }
-        decisions = analysis.decisions
-        decisions = replace(
-            decisions,
-            by_hand={renamed[key]: entry for key, entry in decisions.by_hand.items() if key in renamed},
-            pins=tuple(replace(pin, key=renamed[pin.key]) for pin in decisions.pins if pin.key in renamed),
-        )
-        assert analysis.table is not None
+        defaults: dict[str, dict[str, dict[str, Any]]] = {
+            variant.model: {dataset.task: variant.defaults(dataset.task)} for variant in variants if variant.is_native
+        }
         # Kinds of columns that the table no longer has would be refused by the run command.
-        reading = replace(analysis.source.options, kinds=analysis.table.reading.kinds)
-        return cls(analysis.question, variants, reading, decisions, analysis.unit)
+        reading = replace(basis.source.options, kinds=basis.table.reading.kinds)
+        return cls(basis.question, variants, reading, state.decisions.rekeyed(keys), state.unit, defaults)
+
+    def on(self, dataset: Dataset) -> tuple[tuple[Variant, ...], Decisions]:
+        """The variants and decisions as they apply to this dataset today."""
+        variants = tuple(
+            variant.keeping(_with_tuples(self.defaults.get(variant.model, {}).get(dataset.task, {})), dataset.task)
+            for variant in self.variants
+        )
+        for variant in variants:
+            variant.check(dataset.task)
+        pairs = zip(self.written, variants, strict=False)
+        keys = {settings_key(dataset.fingerprint, text): variant.key(dataset) for text, variant in pairs}
+        return variants, self.decisions.rekeyed(keys)
 
     def dumps(self) -> str:
-        fields = {"format": FORMAT, "version": VERSION, **asdict(self)}
+        fields = {
+            "format": FORMAT,
+            "version": VERSION,
+            **asdict(self),
+            "variants": list(map(_as_written, self.variants)),
+        }
+        del fields["written"]
         return json.dumps(fields, indent=2, ensure_ascii=False) + "\n"
 
     @classmethod
@@ -57,7 +83,11 @@ class Settings:
 
         try:
             fields = json.loads(data)
-            is_known = fields.pop("format") == FORMAT and fields.pop("version") <= VERSION
+            version = fields.pop("version")
+            is_known = fields.pop("format") == FORMAT and 1 <= version <= VERSION
+            fields["written"] = tuple(map(settings_text, fields.get("variants", ())))
+            for older in range(version, VERSION) if is_known else ():
+                fields = UPGRADES[older](fields)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(f"{name} is not a settings file, such as the settings.json of a run.") from error
         if not is_known:
@@ -68,10 +98,14 @@ class Settings:
             fault = error.errors()[0]
             where, why = ".".join(map(str, fault["loc"])), fault.get("ctx", {}).get("error", fault["msg"])
             raise InputError(f"The entry {where!r} of {name} cannot be used: {str(why).rstrip('.')}.") from error
-        return replace(settings, variants=tuple(map(_with_tuples, settings.variants)))
+        variants = tuple(replace(variant, params=_with_tuples(variant.params)) for variant in settings.variants)
+        return replace(settings, variants=variants)
 
 
-def _with_tuples(variant: Variant) -> Variant:
+def _as_written(variant: Variant) -> dict[str, Any]:
+    return {name: value for name, value in asdict(variant).items() if name not in ("id", "external")}
+
+
+def _with_tuples(params: Any) -> dict[str, Any]:
     """A setting such as a network's layers is a tuple, which JSON wrote as a list."""
-    params = {name: tuple(value) if isinstance(value, list) else value for name, value in variant.params.items()}
-    return replace(variant, params=params)
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in params.items()}

@@ -6,23 +6,21 @@ from dataclasses import replace
 from typing import Any
 
 from ..analysis.settings import Settings
-from ..analysis.state import RESERVED_SHARE
 from ..data.dataset import Question
 from ..data.source import Source
 from ..errors import InputError
 from ..evaluation.business import Costs
 from ..evaluation.counts import CELLS
-from ..evaluation.decisions import Decisions
+from ..evaluation.decisions import RESERVED_SHARE, Decisions
 from ..evaluation.spelling import parse_rule
 from ..models.parameters import WholeNumbers
-from ..models.registry import MAIN_MODELS, model_spec
+from ..models.registry import DEFAULT_MODELS, MAIN_MODELS, model_spec
 from ..training.sampling import Sampling
 from ..training.variant import Search, Variant
 from ..wording import listing
 from .options import Flags, given, is_given, pairs
 from .reading_options import read_options
 
-DEFAULT_MODELS = ("tree", "forest")
 _FOR_CLASSES = ("positive", "above", "below", "rule", "costs", "amount_column", "base_rate", "volume", "reserved_share")
 _SPELLINGS = {"costs": "cost", "params": "set"}
 

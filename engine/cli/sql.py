@@ -20,21 +20,16 @@ from ..wording import listing
 @click.option("--table", metavar="NAME", default="new_rows", help="The table to select from. Default: new_rows.")
 def sql(folder: Path, model: str | None, dialect: str, table: str) -> None:
     """Print a query that adds a score and a flag to a table's rows. DIR is the output of run, or an analysis file."""
-    from ..analysis.saving import from_archive
-    from ..analysis.thresholds import threshold_of
+    from ..analysis.saving import from_path
     from ..inspection.rule_export import has_rules
     from ..inspection.sql.query import rules_sql
-    from .scoring import analysis_file, named_result
 
-    path = analysis_file(folder)
-    analysis = from_archive(path, str(path))
-    result = named_result(analysis, model)
+    state = from_path(folder)
+    result = state.result(model)
     if not has_rules(result):
-        others = listing([repr(other.name) for other in analysis.results() if has_rules(other)], "or")
+        others = listing([repr(other.name) for other in state.results if has_rules(other)], "or")
         advice = f"Choose {others} with --model." if others else "Fit a tree or PRIM."
         raise InputError(f"{result.name} is not a list of rules, so it cannot be written as SQL. {advice}")
-    assert analysis.table is not None
-    assert analysis.source is not None
-    threshold = threshold_of(analysis, result).value if result.dataset.task == "classification" else None
-    query = rules_sql(result, threshold, analysis.table, analysis.source, dialect=dialect, relation=table)
+    basis = state.basis
+    query = rules_sql(result, state.threshold(result), basis.table, basis.source, dialect=dialect, relation=table)
     click.echo(query.encode(), nl=False)

@@ -12,7 +12,7 @@ FOLDER = Path(__file__).resolve().parents[2] / "sample_data"
 
 @dataclass(frozen=True)
 class SampleTable:
-    """`unit` says what the rows are. `models` are fitted when the sample is opened."""
+    """`unit` says what the rows are. `models` are fitted when the sample is opened, in place of the default ones."""
 
     key: str
     title: str
@@ -20,7 +20,7 @@ class SampleTable:
     credit: str
     unit: str
     question: Question
-    models: tuple[str, ...] = ("tree", "forest", "logistic")
+    models: tuple[str, ...] = ()
 
     def source(self) -> Source:
         return Source.from_path(FOLDER / f"{self.key}.csv")

@@ -1,10 +1,15 @@
 """Everything the user decides in the explorer."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ..storable import storable
 from .business import Costs, Terms
 from .spelling import parse_rule
+
+# Of the training rows, when a guaranteed rule needs some set aside.
+RESERVED_SHARE = 0.3
 
 
 @storable("hand-set")
@@ -19,12 +24,15 @@ class HandSet:
 @storable("pin")
 @dataclass(frozen=True)
 class Pin:
-    """A threshold kept for comparison, with the `rule` that gave it. It lapses when no result has its `key`."""
+    """A threshold kept for comparison, with the `rule` that gave it, if any, and the set that it was chosen on.
+
+    It lapses while no model has its `key`.
+    """
 
     key: str
     threshold: float
-    reason: str
     rule: str | None = None
+    part: str = "test"
 
 
 @storable("decisions")
@@ -90,16 +98,24 @@ class Decisions:
     def with_threshold(self, key: str, threshold: float, part: str) -> "Decisions":
         return replace(self, by_hand={**self.by_hand, key: HandSet(float(threshold), part)})
 
-    def with_terms(self, costs: Costs | None, base_rate: float | None, volume: float | None) -> "Decisions":
-        """New costs also replace those that a rule such as 'cost:1,10' spells out."""
+    def with_terms(self, costs: Mapping[str, Any] | None = None, **in_use: Any) -> "Decisions":
+        """Change some of the costs, or the `base_rate` or `volume`, and leave the rest as they are.
+
+        New costs also replace those that a rule such as 'cost:1,10' spells out.
+        """
 
         def current(rule: str) -> str:
             return "cost" if costs is not None and parse_rule(rule).kind == "cost" else rule
 
+        changes: dict[str, Any] = {"costs": self.costs if costs is None else replace(self.terms.costs, **costs)}
         own_rules = {name: current(rule) for name, rule in self.own_rules.items()}
-        return replace(
-            self, rule=current(self.rule), own_rules=own_rules, costs=costs, base_rate=base_rate, volume=volume
-        )
+        return replace(self, rule=current(self.rule), own_rules=own_rules, **changes | in_use)
+
+    def rekeyed(self, keys: Mapping[str, str]) -> "Decisions":
+        """With new keys for the same scores. Numbers that belong to any others are dropped."""
+        by_hand = {keys[key]: hand_set for key, hand_set in self.by_hand.items() if key in keys}
+        pins = tuple(replace(pin, key=keys[pin.key]) for pin in self.pins if pin.key in keys)
+        return replace(self, by_hand=by_hand, pins=pins)
 
     def with_pin(self, pin: Pin) -> "Decisions":
         return replace(self, pins=(*self.without_pin(pin.key, pin.threshold).pins, pin))

@@ -21,6 +21,8 @@ _ENTRIES = {
 MODEL_KEYS = tuple(_ENTRIES)
 # The others are yardsticks.
 MAIN_MODELS = MODEL_KEYS[:6]
+# Fitted wherever the user names none.
+DEFAULT_MODELS = ("tree", "forest", "logistic")
 
 
 @cache

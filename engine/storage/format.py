@@ -1,8 +1,9 @@
 """The saved form of an analysis: a manifest and the pieces it names, in a folder or in one zip file.
 
-docs/saved-format.md describes it. A change to any storable class is a change to this format.
+docs/saved-format.md describes it.
 """
 
+import errno
 import json
 import zipfile
 from collections.abc import Collection, Iterator, Mapping
@@ -73,22 +74,22 @@ class Manifest:
         return json.dumps(fields, indent=1).encode()
 
 
-def read_snapshot(folder: Folder, name: str, unread: Collection[str] = ()) -> Snapshot:
-    """The pieces named in `unread` are None."""
-    manifest = Manifest.read(folder, name)
+def read_pieces(folder: Folder, manifest: Manifest, name: str, known: Mapping[str, Any] | None = None) -> Snapshot:
+    """The pieces in `known` are taken from there, and not read."""
+    known = known or {}
     with refusing_damage(name):
-        pieces = {
-            piece: None if piece in unread else codec.read_records((folder / file).read_bytes())
-            for piece, file in manifest.files.items()
-        }
+        wanted = {piece: file for piece, file in manifest.files.items() if piece not in known}
+        records = {piece: codec.read_records((folder / file).read_bytes()) for piece, file in wanted.items()}
         for version in range(manifest.version, VERSION):
-            pieces = UPGRADES[version](pieces)
-        return Snapshot(manifest.title, manifest.description, build(pieces))
+            records = UPGRADES[version](records)
+        return Snapshot(manifest.title, manifest.description, {**known, **build(records)})
 
 
 def read_archive(file: Path | IO[bytes], name: str, unread: Collection[str] = ()) -> Snapshot:
+    """The pieces named in `unread` are None."""
     with refusing_damage(name), codec.open_zip(file) as archive:
-        return read_snapshot(zipfile.Path(archive), name, unread)
+        folder = zipfile.Path(archive)
+        return read_pieces(folder, Manifest.read(folder, name), name, dict.fromkeys(unread))
 
 
 def write_archive(snapshot: Snapshot, file: IO[bytes]) -> None:
@@ -106,7 +107,14 @@ def refusing_damage(name: str) -> Iterator[None]:
         yield
     except MemoryError as error:
         raise InputError(f"{name} is too large for this machine's memory.") from error
+    except ImportError:
+        raise
     except Exception as error:
+        # A piece that is not there, or lies at an impossible place in a zip, is damage. A refusal to read is not.
+        if isinstance(error, OSError) and error.errno not in (None, errno.ENOENT, errno.EINVAL):
+            raise InputError(f"{name} cannot be read: {str(error.strerror).lower()}.", "unreadable") from error
         if isinstance(error, InputError) and str(error).startswith(name):
             raise
-        raise InputError(f"{name} is damaged, or is not a Skewlens analysis; it was left as it is.") from error
+        raise InputError(
+            f"{name} is damaged, or is not a Skewlens analysis; it was left as it is.", "damaged"
+        ) from error

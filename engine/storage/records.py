@@ -7,7 +7,7 @@ from typing import Any
 from sklearn.base import BaseEstimator
 
 from ..models.registry import MODEL_KEYS, model_spec
-from ..storable import CLASSES
+from ..storable import CLASSES, NOT_STORED
 
 
 @dataclass
@@ -35,7 +35,8 @@ def fields_of(value: Any) -> dict[str, Any]:
         return value.get_params(deep=False) | fitted
     if isinstance(value, tuple):
         return value._asdict()  # type: ignore[attr-defined]
-    return {field.name: getattr(value, field.name) for field in fields(value) if field.init}
+    stored = (field.name for field in fields(value) if field.init and field.metadata != NOT_STORED)
+    return {name: getattr(value, name) for name in stored}
 
 
 def build(value: Any) -> Any:
@@ -45,13 +46,21 @@ def build(value: Any) -> Any:
 def _build(record: Record) -> Any:
     for key in MODEL_KEYS:
         if record.tag not in CLASSES:
-            model_spec(key)  # Importing a model registers its classes.
+            _register_classes(key)
     cls = CLASSES[record.tag]
     if not issubclass(cls, BaseEstimator):
         return cls(**record.fields)
     estimator = cls(**{name: item for name, item in record.fields.items() if not _is_fitted(name)})
     vars(estimator).update({name: item for name, item in record.fields.items() if _is_fitted(name)})
     return estimator
+
+
+def _register_classes(model_key: str) -> None:
+    """Whatever goes wrong in importing a model is the installation's fault, and must not pass for the file's."""
+    try:
+        model_spec(model_key)
+    except Exception as error:
+        raise ImportError(f"The model {model_key!r} cannot be loaded: {error}") from error
 
 
 def _is_fitted(name: str) -> bool:

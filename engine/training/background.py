@@ -6,19 +6,20 @@ from collections.abc import Callable
 from typing import Literal
 
 from ..errors import Cancelled, InputError
+from ..notes import Note
 from ..progress import Curves, Monitor
 
 State = Literal["running", "done", "failed", "cancelled"]
 
 
 class Activity:
-    """Starts `work` at once. Whatever goes wrong ends as a sentence in `problem`, and harms nothing else."""
+    """Starts `work` at once. Whatever goes wrong ends as a note in `problem`, and harms nothing else."""
 
     def __init__(self, work: Callable[[Monitor], None]) -> None:
         self.state: State = "running"
         self.done = 0.0
         self.curves: Curves | None = None
-        self.problem = ""
+        self.problem: Note | None = None
         self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self._thread.start()
 
@@ -45,15 +46,19 @@ class Activity:
         except Cancelled:
             self.state = "cancelled"
         except Exception as error:
-            # When the server is stopped in mid-fit, thread pools refuse further work. That is no fault to report.
-            is_stopping = isinstance(error, RuntimeError) and str(error).startswith("cannot schedule new futures")
-            self.problem, self.state = ("", "cancelled") if is_stopping else (explain_failure(error), "failed")
+            self.problem, self.state = (None, "cancelled") if is_shutdown(error) else (explain_failure(error), "failed")
 
 
-def explain_failure(error: Exception) -> str:
+def is_shutdown(error: Exception) -> bool:
+    """When the server is stopped in mid-fit, thread pools refuse further work. That is no fault to report."""
+    return isinstance(error, RuntimeError) and str(error).startswith("cannot schedule new futures")
+
+
+def explain_failure(error: Exception) -> Note:
     if isinstance(error, InputError):
-        return str(error)
+        return error.note
     if isinstance(error, MemoryError):
-        return "There was not enough memory. Try fewer columns or smaller settings."
+        return Note("out-of-memory", "There was not enough memory. Try fewer columns or smaller settings.")
     logging.getLogger("skewlens").error("Unexpected failure", exc_info=error)
-    return f"Something unexpected went wrong ({type(error).__name__}: {str(error).partition(chr(10))[0][:200]})."
+    cause = f"{type(error).__name__}: {str(error).partition(chr(10))[0][:200]}"
+    return Note("unexpected", f"Something unexpected went wrong ({cause}).")

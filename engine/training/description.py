@@ -10,7 +10,7 @@ from .variant import Variant
 
 def changed_settings(variant: Variant, task: Task, values: Mapping[str, Any]) -> dict[str, Any]:
     """Those of `values` that differ from the model's defaults."""
-    defaults = variant.spec.estimator(task)().get_params()
+    defaults = variant.defaults(task)
     return {name: value for name, value in values.items() if value != defaults[name]}
 
 
@@ -19,6 +19,8 @@ def describe(variant: Variant, task: Task, params: Mapping[str, Any] | None = No
     parts = []
     if variant.is_imported:
         parts.append(f"Scores from the column {variant.column}")
+    elif variant.is_external:
+        parts.append(f"Your own {variant.params['estimator']}")
     else:
         changed = changed_settings(variant, task, variant.params if params is None else params)
         specs = variant.spec.estimator(task).parameters

@@ -4,19 +4,21 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from typing import Any
 
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..models.base import Model, ModelSpec
 from ..models.registry import model_spec
-from ..storable import storable
+from ..storable import NOT_STORED, storable
 from ..types import Task
 from ..wording import listing
 from .calibration import CALIBRATIONS
 from .sampling import Sampling
 
 IMPORTED = "imported"
+EXTERNAL = "external"
 
 
 @storable("search")
@@ -35,7 +37,8 @@ class Search:
 @storable("variant")
 @dataclass(frozen=True)
 class Variant:
-    """`model` is a registry key, or IMPORTED for the scores in the table's `column`.
+    """`model` is a registry key, IMPORTED for the scores in the table's `column`, or EXTERNAL for the user's own
+    estimator, which is held in `external` and never saved. `id` stays the same through every edit.
 
     `params` holds the settings that differ from the defaults. With a `search` they are where tuning starts.
     The search belongs to the variant so that it runs again when the split changes: settings chosen on rows
@@ -50,10 +53,20 @@ class Variant:
     search: Search | None = None
     column: str | None = None
     colour: int = 0
+    id: str = ""
+    external: Any = field(default=None, compare=False, repr=False, metadata=NOT_STORED)
 
     @property
     def is_imported(self) -> bool:
         return self.model == IMPORTED
+
+    @property
+    def is_external(self) -> bool:
+        return self.model == EXTERNAL
+
+    @property
+    def is_native(self) -> bool:
+        return not self.is_imported and not self.is_external
 
     @property
     def spec(self) -> ModelSpec:
@@ -75,12 +88,12 @@ class Variant:
             raise InputError(f"There is no calibration called {self.calibration!r}: choose from {choices}.")
         if task == "regression" and (self.sampling.is_active or self.calibration not in ("auto", "none")):
             raise InputError("Sampling and calibration need classes, but the target is predicted as a number.")
-        if not self.is_imported:
+        if self.is_native:
             self.estimator(task)
 
     def suited_to(self, task: Task) -> "Variant":
         """Without the settings that only the other kind of target has."""
-        if self.is_imported:
+        if not self.is_native:
             return self
         specs = {parameter.name: parameter for parameter in self.spec.estimator(task).parameters}
         params = {name: value for name, value in self.params.items() if name in specs and specs[name].accepts(value)}
@@ -92,8 +105,40 @@ class Variant:
         """A twin to set beside this one."""
         return replace(self, name=f"{self.name[:30]} + {sampling.title}", sampling=sampling)
 
+    def defaults(self, task: Task) -> dict[str, Any]:
+        return dict(_defaults(self.spec.estimator(task))) if self.is_native else {}
+
+    def keeping(self, former: Mapping[str, Any], task: Task) -> "Variant":
+        """With those of the `former` values that differ from today's defaults named, wherever it names none."""
+        defaults = self.defaults(task)
+        differing = {name: value for name, value in former.items() if _plain(value) != defaults.get(name, value)}
+        return replace(self, params=differing | dict(self.params))
+
+    def recipe(self, task: Task) -> "Variant":
+        """All that decides its scores and nothing else, with the defaults spelled out."""
+        known = self.defaults(task) if self.is_native else self.params
+        params = {name: _plain(self.params.get(name, default)) for name, default in known.items()}
+        return replace(self, name="", colour=0, id="", external=None, params=params)
+
     def key(self, dataset: Dataset) -> str:
-        """Equal keys mean equal scores, so a run is reused for as long as its key is."""
-        settings = asdict(replace(self, name="", colour=0))
-        text = json.dumps([dataset.fingerprint, settings], sort_keys=True, default=float)
-        return hashlib.sha256(text.encode()).hexdigest()[:24]
+        """The key that a fit gets when it is made. The same work gets the same key, so pins outlast a lost fit."""
+        return settings_key(dataset.fingerprint, settings_text(asdict(self.recipe(dataset.task))))
+
+
+def settings_text(fields: Mapping[str, Any]) -> str:
+    """A variant's fields as JSON, less its name and colour. Stored keys were made from this text, so it must stay."""
+    return json.dumps({**fields, "name": "", "colour": 0}, sort_keys=True, default=float)
+
+
+def settings_key(fingerprint: str, text: str) -> str:
+    return hashlib.sha256(f"[{json.dumps(fingerprint)}, {text}]".encode()).hexdigest()[:24]
+
+
+@cache
+def _defaults(kind: type[Model]) -> dict[str, Any]:
+    estimator = kind()
+    return {parameter.name: _plain(getattr(estimator, parameter.name)) for parameter in kind.parameters}
+
+
+def _plain(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value

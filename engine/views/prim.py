@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from ..data.dataset import Dataset
 from ..models.prim.trajectory import Trajectory
 from ..models.rules import Condition
 from ..training.result import Result
@@ -14,19 +13,21 @@ from ..types import Floats
 from ..wording import number
 from .marks import STEADY, mark_choice
 from .prim_counts import BoxCounts
-from .theme import GUIDE, NEGATIVE, POSITIVE, new_figure, wrapped
+from .theme import GUIDE, NEGATIVE, POSITIVE, Picture, new_figure, wrapped
 
 _LINE_HEIGHT = 16
 _TRACK = "rgba(128,128,128,0.18)"
 
 
-def report_figures(result: Result, dataset: Dataset, threshold: float | None) -> list[tuple[str, go.Figure]]:
+def pictures(result: Result, threshold: float | None) -> list[Picture]:
     counts = BoxCounts(result, threshold)
     if not counts.model.boxes_:
         return []
     return [
-        (f"{result.name}: the boxes in order; the first that fits a row decides", outcomes_figure(counts, rules=True)),
-        (f"{result.name}: the limits of the first box", limits_figure(counts, counts.model.boxes_[0])),
+        Picture(
+            f"{result.name}: the boxes in order; the first that fits a row decides", outcomes_figure(counts, rules=True)
+        ),
+        Picture(f"{result.name}: the limits of the first box", limits_figure(counts, counts.model.boxes_[0])),
     ]
 
 

@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ..data.dataset import Dataset
 from ..models.trees import TreeClassifier, TreeRegressor
 from ..models.trees.sizing import PruningCurve
 from ..training.result import Result
 from ..types import Floats
 from ..wording import count
 from .marks import STEADY
-from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure
+from .theme import GUIDE, NEGATIVE, POSITIVE, Picture, inert, new_figure
 from .tree_counts import TreeCounts
 
 _PRINTED_SPLITS = 13
@@ -55,11 +54,11 @@ def round_counts(most: int) -> list[int]:
     return [tick for power in range(7) for tick in (10**power, 2 * 10**power, 5 * 10**power) if tick <= max(most, 2)]
 
 
-def report_figures(result: Result, dataset: Dataset, threshold: float | None) -> list[tuple[str, go.Figure]]:
+def pictures(result: Result, threshold: float | None) -> list[Picture]:
     counts = TreeCounts(result, tree_model(result).tree_, threshold)
     leaves = len(counts.tree.leaves)
     extent = f"the main splits of its {leaves:,} leaves" if leaves > _PRINTED_SPLITS + 1 else "every split"
-    return [(f"{result.name}: {extent}, on training rows", outline_figure(counts))]
+    return [Picture(f"{result.name}: {extent}, on training rows", outline_figure(counts))]
 
 
 def outline_figure(counts: TreeCounts) -> go.Figure:

@@ -1,27 +1,32 @@
 """Controls that several pages share."""
 
+from typing import Any
+
 import streamlit as st
 
-from engine.analysis.state import Analysis
-from engine.analysis.thresholds import PART_NAMES
+from engine.analysis.session import Analysis
+from engine.analysis.undo import attached_work
+from engine.evaluation.evaluation import Evaluation
 from engine.training.result import Result
-from engine.types import Part
+
+from . import notices
 
 COLUMN_WIDTH = 340
 
 
-def row_set(analysis: Analysis) -> Part:
+def row_set(evaluation: Evaluation) -> str:
+    titles = {part: evaluation.sets[part].title.capitalize() for part in evaluation.shown_sets}
     part = st.segmented_control(
         "Measured on",
-        analysis.parts,
-        default="test",
+        list(titles),
+        default=evaluation.roles.judging,
         required=True,
-        format_func=lambda part: PART_NAMES[part].capitalize(),
+        format_func=titles.__getitem__,
         key="row-set",
         persist_state="session",
         help="Test rows played no part in any choice. Validation rows are the ones that thresholds are chosen on.",
     )
-    return part or "test"
+    return part if part in titles else evaluation.roles.judging
 
 
 def model(analysis: Analysis, among: list[Result], start: str | None, purpose: str) -> Result:
@@ -43,3 +48,18 @@ def model(analysis: Analysis, among: list[Result], start: str | None, purpose: s
 def last_model() -> str | None:
     """The name that the picker showed when this page was last drawn."""
     return st.session_state.get("model-picker")
+
+
+def adopt(analysis: Analysis, result: Result, label: str, params: dict[str, Any], **options: Any) -> None:
+    """A button that refits a result with some settings changed. A click on it after the result has changed is void."""
+    if st.button(label, f"adopt-{result.key}-{label}", **options):
+        with notices.refusals():
+            analysis.adopt(result, **params)
+            st.rerun()
+    if options.get("type") != "tertiary" and not options.get("disabled"):
+        warn_of_refit(analysis, result)
+
+
+def warn_of_refit(analysis: Analysis, result: Result) -> None:
+    if work := attached_work(analysis.state, [result]):
+        st.caption(f"A refit sets aside its {work}. Undo brings that back.")

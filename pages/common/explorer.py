@@ -1,23 +1,23 @@
 """Mounts the explorer, and carries out what the user does in it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
-from engine.errors import InputError
+from engine.analysis.actions import Action, apply_action, model_seen
+from engine.analysis.library import autosave_of
+from engine.analysis.session import Analysis
 from engine.evaluation.counts import Cell
-from engine.types import Part
 from engine.views.explorer import assets
-from engine.views.explorer.actions import Action, apply_action
 from engine.views.explorer.payload import dashboard_payload
 
+from . import notices, session
 from .explorer_routes import ROUTES, Offer, script_address
-from .text import plain
 
-__all__ = ["ROUTES", "View", "show"]
+__all__ = ["ROUTES", "OpenCell", "TabView", "show"]
 
 _KEY = "explorer"
+_ACKNOWLEDGED = "explorer-acknowledged"
 # Calls that wait for the same script may resume in any order, so each draws the latest data and not its own.
 _LOADER = f"""
 export default async function (component) {{
@@ -29,45 +29,64 @@ export default async function (component) {{
 _component = st.components.v2.component("skewlens_explorer", js=_LOADER, css=assets.styles(), isolate_styles=False)
 
 
+@dataclass(frozen=True)
+class OpenCell:
+    """A cell of the confusion matrix, with the model and threshold at which it was clicked."""
+
+    cell: Cell
+    model: str
+    threshold: float
+
+
 @dataclass
-class View:
+class TabView:
     """What one browser tab is looking at. Unlike the decisions, it is not saved."""
 
-    part: Part = "test"
+    part: str = ""
     segment_column: str | None = None
-    open_cell: Cell | None = None
-    acknowledged: int = 0
-    offers: dict[str, Offer] = field(default_factory=dict)
+    open_cell: OpenCell | None = None
 
 
-def show(analysis: Analysis) -> View:
-    view: View = st.session_state.setdefault("explorer-view", View())
-    for action in st.session_state.get(_KEY, {}).get("actions") or ():
-        if action["number"] > view.acknowledged:
-            view.acknowledged = action["number"]
-            _carry_out(analysis, view, action)
+def show(analysis: Analysis) -> TabView:
+    view = session.kept("explorer-view", TabView)
+    _carry_out_new_actions(analysis, view)
     if not analysis.results():
         st.rerun()  # A guarantee has set rows aside, and the models are being fitted again.
-    if view.part not in analysis.parts:
-        view.part = "test"
-    payload = dashboard_payload(analysis, view.part, view.segment_column)
-    view.offers = {name: view.offers.get(name) or Offer(pack) for name, pack in payload.scores.items()}
-    tokens = {name: offer.token for name, offer in view.offers.items()}
-    data = payload.data | {"tokens": tokens, "acknowledged": view.acknowledged}
+    evaluation = analysis.evaluation
+    if view.part not in evaluation.shown_sets:
+        view.part = evaluation.roles.judging
+    payload = dashboard_payload(evaluation, view.part, view.segment_column)
+    offers: dict[str, Offer] = session.kept("explorer-offers", dict)
+    for name in offers.keys() ^ payload.scores.keys():
+        if offers.pop(name, None) is None:
+            offers[name] = Offer(payload.scores[name])
+    data = payload.data | {
+        "tokens": {name: offer.token for name, offer in offers.items()},
+        "acknowledged": st.session_state.get(_ACKNOWLEDGED, 0),
+        "savedPins": [[pin.key, pin.threshold] for pin in autosave_of(analysis).saved.pins],
+    }
     _component(key=_KEY, data=data, on_actions_change=lambda: None)
     return view
 
 
-def _carry_out(analysis: Analysis, view: View, action: Action) -> None:
-    if action["type"] == "part":
-        view.part = action["part"]
-        return
-    if action["type"] == "segments":
-        view.segment_column = action["column"]
-        return
-    if action["type"] == "rows":
-        view.open_cell = action["cell"]
-    try:
-        apply_action(analysis, action)
-    except InputError as error:
-        st.toast(plain(error), icon=":material/error:", duration="long")
+def _carry_out_new_actions(analysis: Analysis, view: TabView) -> None:
+    sent = st.session_state.get(_KEY, {}).get("actions") or ()
+    new = [action for action in sent if action["number"] > st.session_state.get(_ACKNOWLEDGED, 0)]
+    for action in new:
+        st.session_state[_ACKNOWLEDGED] = action["number"]
+        with notices.refusals():
+            _carry_out(analysis, view, action)
+    if new:
+        notices.await_save(analysis)
+
+
+def _carry_out(analysis: Analysis, view: TabView, action: Action) -> None:
+    match action["type"]:
+        case "part":
+            view.part = action["part"]
+        case "segments":
+            view.segment_column = action["column"]
+        case "rows":
+            view.open_cell = OpenCell(action["cell"], model_seen(analysis.evaluation, action).name, action["threshold"])
+        case _:
+            apply_action(analysis, action)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.wording import listing
 
 from .text import plain
@@ -13,7 +13,7 @@ POLL_SECONDS = 0.3
 
 
 def busy_with(analysis: Analysis) -> tuple[str, ...]:
-    return tuple(variant.name for variant, _ in analysis.lineup.running())
+    return tuple(variant.name for variant, _ in analysis.running())
 
 
 def poll(state: Callable[[], object], draw: Callable[[], None], *, expected: object) -> None:
@@ -37,7 +37,7 @@ def watch(analysis: Analysis) -> bool:
     is_waiting = not analysis.results()
 
     def draw() -> None:
-        running = analysis.lineup.running()
+        running = analysis.running()
         if not running:
             return
         if is_waiting:
@@ -48,7 +48,8 @@ def watch(analysis: Analysis) -> bool:
         else:
             done = sum(activity.done for _, activity in running) / len(running)
             st.progress(done, plain(f"Still fitting {listing([variant.name for variant, _ in running], most=3)}"))
-        st.button("Cancel", on_click=analysis.lineup.cancel, type="secondary" if is_waiting else "tertiary")
+        shown = [variant for variant, _ in running]
+        st.button("Cancel", on_click=analysis.cancel, args=[shown], type="secondary" if is_waiting else "tertiary")
 
     with st.container(key="fits-waiting" if is_waiting else "fits-floating"):
         poll(lambda: busy_with(analysis), draw, expected=busy)
@@ -58,11 +59,11 @@ def watch(analysis: Analysis) -> bool:
 def wait_for(analysis: Analysis, name: str | None) -> None:
     """Hold the page while this model is refitted, so that it comes back on the same model and the same tab."""
     place = st.empty()
-    for variant, activity in analysis.lineup.running():
+    for variant, activity in analysis.running():
         if variant.name == name:
             with place.container(horizontal=True, vertical_alignment="bottom"):
                 bar = st.empty()
-                st.button("Cancel", "cancel-refit", on_click=activity.cancel)
+                st.button("Cancel", "cancel-refit", on_click=analysis.cancel, args=[[variant]])
             while activity.is_running:
                 bar.progress(activity.done, plain(f"Fitting {name} again"))
                 activity.wait(POLL_SECONDS)

@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import NoReturn, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from engine.analysis.library import Library, autosave_of
-from engine.analysis.state import Analysis
-from engine.data.dataset import Question
-from engine.data.samples import SAMPLES
-from engine.data.source import Source
+from engine.analysis import opening
+from engine.analysis.library import Library, Visit
+from engine.analysis.session import Analysis
+from engine.analysis.state import AnalysisState
 from engine.errors import InputError
 from engine.storage.store import default_home
-from engine.wording import listing
 
-from . import progress
+from . import notices, progress
 from .text import plain
 
 _OPENING = "address-being-opened"
+_KEPT = "kept-with-the-analysis"
 _HERE = Path(__file__).parent
 LOGO_MARK = str(_HERE / "logo_mark.svg")
 
@@ -37,28 +37,41 @@ def begin() -> None:
     st.logo(str(_HERE / "logo.svg"), size="large")
     st.html(_HERE / "app.css")
     # Always there, so that a notice never shifts the page's elements, which would rebuild the explorer in mid-drag.
-    notices = st.container(key="notices")
-    with notices:
+    with st.container(key="notices"):
+        st.html(_HERE / "single_clicks.html", unsafe_allow_javascript=True)
         try:
             _follow_address()
         except InputError as error:
             st.error(plain(error))
-    analysis = current()
-    if analysis.table is not None and not library().holds(analysis):
-        analysis = st.session_state["analysis"] = Analysis()  # It was deleted, perhaps in another tab.
-    if analysis.table is None:
-        st.query_params.pop("analysis", None)
-        return
-    if st.query_params.get("analysis") != analysis.id:
-        st.query_params["analysis"] = analysis.id
-    if problem := autosave_of(analysis).problem:
-        notices.warning(plain(problem))
+        if (analysis := current()) is not None and not library().holds(analysis):
+            analysis = _visit().analysis = None  # It was deleted, perhaps in another tab.
+        if analysis is None:
+            st.query_params.pop("analysis", None)
+        else:
+            if st.query_params.get("analysis") != analysis.id:
+                st.query_params["analysis"] = analysis.id
+            analysis.refresh()
+            notices.unsaved(analysis)
+    with st.container(key="undo-floating"):
+        if analysis is not None:
+            notices.way_back(analysis)
 
 
-def current() -> Analysis:
-    if "analysis" not in st.session_state:
-        st.session_state["analysis"] = Analysis()
-    return st.session_state["analysis"]
+def current() -> Analysis | None:
+    return _visit().analysis
+
+
+def scope() -> str:
+    """For the keys of widgets that start afresh with each analysis."""
+    return analysis.id if (analysis := current()) else "none"
+
+
+def kept(name: str, make: Callable[[], Value]) -> Value:
+    """Something of this tab's own, until it turns to another analysis."""
+    values = st.session_state.setdefault(_KEPT, {})
+    if name not in values:
+        values[name] = make()
+    return values[name]
 
 
 def visited() -> set[str]:
@@ -66,47 +79,27 @@ def visited() -> set[str]:
     return st.session_state.setdefault("visited", set())
 
 
-def switch_to(analysis: Analysis) -> Analysis:
-    """Make a new or reopened analysis the current one. The last one stays saved, but its fits stop."""
-    if not library().holds(analysis):
-        library().add(analysis)
-    leaves_a_table = current() is not analysis and current().table is not None
-    if leaves_a_table:
-        current().cancel()
-    st.session_state["analysis"] = analysis
-    if leaves_a_table:
-        gc.collect()  # Few objects hold much memory here, so the collector would be slow to come by itself.
-    st.query_params["analysis"] = analysis.id
-    visited().add(analysis.id)
-    return analysis
+def start(state: AnalysisState) -> Analysis:
+    return _arrive(library().add(state, _visit()))
 
 
-def start(source: Source, question: Question | None = None) -> Analysis:
-    analysis = Analysis()
-    analysis.load(source, question)
-    return switch_to(analysis)
+def reopen(analysis_id: str) -> Analysis:
+    return _arrive(library().open(analysis_id, _visit()))
 
 
-def open_sample(key: str, models: Iterable[str] | None = None) -> Analysis:
-    if key not in SAMPLES:
-        raise InputError(f"There is no sample called {key!r}: choose from {listing(list(SAMPLES), 'or')}.")
-    sample, analysis = SAMPLES[key], Analysis()
-    analysis.load(sample.source(), sample.question, models or sample.models)
-    analysis.title, analysis.unit = sample.title, sample.unit
-    analysis.fit()
-    return switch_to(analysis)
+def open_sample(key: str, models: Iterable[str] | None = None) -> None:
+    start(opening.open_sample(key, models)).fit()
 
 
 def cached(key: Hashable, compute: Callable[[], Value]) -> Value:
-    """A costly value, kept with the dataset. It must not hold the analysis, a result or the dataset itself."""
-    dataset = current().dataset
+    """A costly value, kept with the dataset."""
+    dataset = analysis.dataset if (analysis := current()) else None
     return compute() if dataset is None else dataset.cache.get(key, compute)
 
 
 def require_dataset() -> Analysis:
     """The current analysis if it has a usable question; otherwise says what to do, and ends the page."""
-    analysis = current()
-    if analysis.table is None:
+    if (analysis := current()) is None:
         st.info("Nothing is loaded yet. Bring a table of your own, or try a sample.")
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Try the bank sample", type="primary"):
@@ -127,16 +120,26 @@ def require_results() -> Analysis:
     if not analysis.results():
         if is_fitting:
             st.stop()
-        _stop_for_lack_of_models(analysis)
+        st.info("No model is fitted yet.")
+        for name, why in analysis.state.failures.items():
+            notices.unfinished(why, f"{name}: ")
+        _stop_at("pages/models.py", "Choose and fit models")
     return analysis
 
 
-def _stop_for_lack_of_models(analysis: Analysis) -> NoReturn:
-    st.info("No model is fitted yet.")
-    for variant in analysis.lineup.variants:
-        if (activity := analysis.lineup.activity(variant)) and activity.problem:
-            st.error(plain(f"{variant.name}: {activity.problem}"))
-    _stop_at("pages/models.py", "Choose and fit models")
+def _visit() -> Visit:
+    return st.session_state.setdefault("visit", Visit())
+
+
+def _arrive(analysis: Analysis) -> Analysis:
+    """Let go of all that belonged to the last analysis. Streamlit would keep every upload until the tab closes."""
+    st.session_state.pop(_KEPT, None)
+    if visited() and (context := get_script_run_ctx()) is not None:
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
+        gc.collect()  # Few objects hold much memory here, so the collector would be slow to come by itself.
+    st.query_params["analysis"] = analysis.id
+    visited().add(analysis.id)
+    return analysis
 
 
 def _stop_at(page: str, label: str) -> NoReturn:
@@ -147,7 +150,7 @@ def _stop_at(page: str, label: str) -> NoReturn:
 def _follow_address() -> None:
     """What the address asks for is noted first: going to another page meanwhile ends this run and clears it."""
     address = st.query_params.to_dict()
-    if address.get("sample") or address.get("analysis", "") not in ("", current().id):
+    if address.get("sample") or address.get("analysis", "") not in ("", scope()):
         st.session_state[_OPENING] = address
     if not (address := st.session_state.get(_OPENING, {})):
         return
@@ -166,4 +169,4 @@ def _open(address: dict[str, str]) -> None:
     if sample := address.get("sample"):
         open_sample(sample, address["models"].split(",") if address.get("models") else None)
     else:
-        switch_to(library().open(address["analysis"]))
+        reopen(address["analysis"])

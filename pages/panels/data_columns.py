@@ -5,7 +5,7 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.data.dataset import Dataset
 from engine.data.source import Kind
 from engine.data.spelling import quoted
@@ -24,7 +24,6 @@ _SPREAD = "#9dbbd6"
 
 def show(analysis: Analysis) -> None:
     table, dataset, question = analysis.table, analysis.dataset, asked(analysis)
-    assert table is not None
     overview = session.cached("column overview", lambda: column_overview(table))
     remarks = {column.name: f"Used as its {listing(column.calendar)}." for column in table.columns if column.calendar}
     remarks |= dataset.excluded if dataset else {}
@@ -85,7 +84,6 @@ def _apply(analysis: Analysis, shown: pd.DataFrame, fixed: set[str], edits: dict
         cells = {int(row): edit[field] for row, edit in edits.items() if field in edit}
         return {shown["name"][row]: value for row, value in cells.items() if value != shown[field][row]}
 
-    assert analysis.source is not None
     if kinds := changed("kind"):
         reread(analysis, kinds=tuple((dict(analysis.source.options.kinds) | kinds).items()))
     uses = changed("use")
@@ -100,7 +98,6 @@ def _apply(analysis: Analysis, shown: pd.DataFrame, fixed: set[str], edits: dict
 
 def preview(analysis: Analysis) -> None:
     table = analysis.table
-    assert table is not None
     rows = table.frame.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS]
     rows = rows.astype(dict.fromkeys(rows.select_dtypes("category").columns, "str"))
     days = [column.name for column in table.columns if column.kind == "date" and "hour" not in column.calendar]

@@ -4,7 +4,7 @@ from dataclasses import fields
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.data.dataset import Question
 from engine.notes import Note, Remedy
 from engine.wording import count
@@ -31,7 +31,6 @@ def problem(analysis: Analysis) -> None:
 
 
 def notes(analysis: Analysis) -> None:
-    assert analysis.table is not None
     on_question = analysis.dataset.notes if analysis.dataset else ()
     found = list(enumerate(note for note in (*on_question, *analysis.table.notes) if not note.is_doubt))
     with st.container(gap="xxsmall"):
@@ -61,7 +60,6 @@ def _buttons(analysis: Analysis, note: Note, scope: str) -> None:
 
 def _apply(analysis: Analysis, remedy: Remedy) -> None:
     """As on the command line, a remedy's columns or values join those already given."""
-    assert analysis.source is not None
     is_question = remedy.changes.keys() <= _ABOUT_THE_QUESTION
     before = analysis.question if is_question else analysis.source.options
     changes = {

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.data.source import ReadOptions
 from pages.common import session
 from pages.common.text import plain
@@ -40,7 +40,6 @@ _CHOICES = {
 
 def doubts(analysis: Analysis) -> None:
     """Asks about whatever the file leaves open."""
-    assert analysis.table is not None
     for option, doubt in analysis.table.doubts.items():
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.markdown(f":orange[:material/help:] {plain(doubt)} Which is right?", width="stretch")

@@ -1,12 +1,17 @@
 """Where a table comes from: an upload or a sample."""
 
+import io
 from dataclasses import replace
 
 import streamlit as st
 
+from engine.analysis.opening import open_file
+from engine.analysis.saving import from_archive
+from engine.analysis.state import AnalysisState
 from engine.data.samples import SAMPLES, SampleTable
 from engine.data.source import Source
 from engine.errors import InputError
+from engine.storage.format import SUFFIX
 from pages.common import session
 from pages.common.text import plain
 
@@ -59,7 +64,7 @@ def _open(sample: SampleTable) -> None:
 
 def another_table() -> None:
     # A new key closes it once the new table is in.
-    with st.popover("Open another table", icon=":material/upload:", key=f"another-{session.current().id}"):
+    with st.popover("Open another table", icon=":material/upload:", key=f"another-{session.scope()}"):
         _uploader("visible")
         st.caption("Or try a sample. This analysis stays saved.")
         with st.container(horizontal=True, width=420, gap="xsmall"):
@@ -69,7 +74,7 @@ def another_table() -> None:
 
 
 def _uploader(label_visibility: str) -> None:
-    key = f"upload-{session.current().id}"
+    key = f"upload-{session.scope()}"
 
     def arrived() -> None:
         upload = st.session_state[key]
@@ -83,17 +88,23 @@ def _uploader(label_visibility: str) -> None:
 def _start(source: Source) -> None:
     try:
         with st.spinner(plain(f"Reading {source.name}")):
-            session.start(source)
+            session.start(_opened(source))
     except InputError as error:
-        st.session_state[_REFUSED] = (session.current().id, source, error.note)
+        st.session_state[_REFUSED] = (session.scope(), source, error.note)
     else:
         st.session_state[_REFUSED] = None
+
+
+def _opened(source: Source) -> AnalysisState:
+    if source.name.lower().endswith(SUFFIX):
+        return from_archive(io.BytesIO(source.data), source.name)
+    return open_file(source)
 
 
 def refused_upload() -> None:
     """Says why the last upload could not be read, and lets the user say how to read it."""
     owner, source, problem = st.session_state.get(_REFUSED) or (None, None, None)
-    if source is None or problem is None or owner != session.current().id:
+    if source is None or problem is None or owner != session.scope():
         st.session_state[_REFUSED] = None
         return
     st.error(plain(problem))

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.data.dataset import TEST_SHARE
 from engine.data.identifiers import group_candidates
 from engine.data.table import Table

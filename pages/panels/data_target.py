@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.data.dataset import Dataset, Question
 from engine.data.table import Table
 from engine.data.target import class_counts, has_classes, suggest_cut
@@ -23,7 +23,6 @@ _MODES = {"values": "Some values", "above": "Above a limit", "below": "Below a l
 
 
 def show(analysis: Analysis) -> None:
-    assert analysis.table is not None
     choices, outcome = st.columns([5, 6], border=True)
     with choices:
         _target(analysis, analysis.table)
@@ -165,7 +164,7 @@ def _about_scores(analysis: Analysis, question: Question) -> None:
 
 
 def _balance(analysis: Analysis, table: Table, dataset: Dataset) -> None:
-    question, words = dataset.question, balance_sentence(dataset, analysis.unit)
+    question, words = dataset.question, balance_sentence(dataset, analysis.state.unit)
     st.markdown(f"**{plain(words)}**")
     if question.positive:
         counts = dataset.cache.get("class counts", lambda: class_counts(table, question.target, dataset.rows))
@@ -178,7 +177,7 @@ def _balance(analysis: Analysis, table: Table, dataset: Dataset) -> None:
 
 def _next_step(analysis: Analysis, dataset: Dataset) -> None:
     fitted = {result.name for result in analysis.results()}
-    waiting = [variant.name for variant in analysis.lineup.variants if variant.name not in fitted]
+    waiting = [variant.name for variant in analysis.variants if variant.name not in fitted]
     goal = "explore thresholds" if dataset.task == "classification" else "see the predictions"
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(

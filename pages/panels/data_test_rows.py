@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.data.dataset import Question
 from engine.data.own_rows import marking_columns
 from engine.data.table import Table

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.training.result import Result
 from engine.views.forest import forest_model, importance_figure, out_of_bag_figure
 from engine.views.tree_counts import TreeCounts

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.inspection.inspector import Inspector
 from engine.models.hme import HMEClassifier, HMERegressor
 from engine.training.result import Result
@@ -12,6 +12,7 @@ from engine.views.hme_summary import HMESummary
 from engine.views.influence import partners
 from engine.wording import count
 from pages.common import charts, controls, session, tabs
+from pages.common.controls import adopt
 
 from . import coefficients
 
@@ -31,11 +32,9 @@ def _say_one_is_enough(analysis: Analysis, result: Result, summary: HMESummary) 
     kind = "logistic" if summary.is_classification else "linear"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"No gate earned its place in these rows, so this is one expert: a {kind} model.", width="stretch")
-        if result.run.params.get("prune", True) and st.button(
-            "Fit all the experts anyway", help="Asks for less evidence and drops none. It may do worse on new rows."
-        ):
-            analysis.adopt(result, prune=False, sparsity=0.3)
-            st.rerun()
+        if result.run.params.get("prune", True):
+            tip = "Asks for less evidence and drops none. It may do worse on new rows."
+            adopt(analysis, result, "Fit all the experts anyway", {"prune": False, "sparsity": 0.3}, help=tip)
 
 
 def _gates(result: Result, summary: HMESummary) -> None:

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.training.result import Result
 from engine.views import mars as figures
 from engine.views.mars_summary import MARSSummary
 from engine.wording import count, shorten
 from pages.common import charts, session, tabs
+from pages.common.controls import adopt
 from pages.common.text import plain
 
 CURVES_AT_ONCE = 12
@@ -97,12 +98,10 @@ def _size(analysis: Analysis, summary: MARSSummary) -> None:
             "each term and knot, to estimate the error on new rows. Lower is better."
         )
         picked = st.slider("Terms", 1, sizes, key=slider, help="Or click a point on a curve.")
-        if st.button(f"Use {count(picked, 'term')}", type="primary", disabled=picked == in_use):
-            analysis.adopt(result, n_terms=picked)
-            st.rerun()
-        if model.n_terms is not None and st.button("Choose the size automatically", type="tertiary"):
-            analysis.adopt(result, n_terms=None)
-            st.rerun()
+        label = f"Use {count(picked, 'term')}"
+        adopt(analysis, result, label, {"n_terms": picked}, type="primary", disabled=picked == in_use)
+        if model.n_terms is not None:
+            adopt(analysis, result, "Choose the size automatically", {"n_terms": None}, type="tertiary")
     with plot:
         figure = figures.size_figure(model.sizes_, in_use, picked, result.colour)
         charts.show_picker(figure, "Error by number of terms", slider, lambda point: int(point["x"]))

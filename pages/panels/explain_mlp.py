@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.inspection.inspector import Inspector
 from engine.models.mlp import MLPClassifier, MLPRegressor
 from engine.training.result import Result

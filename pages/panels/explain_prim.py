@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.training.result import Result
 from engine.views import prim as figures
 from engine.views.prim_counts import BoxCounts

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.training.result import Result
 from engine.views.tree import pruning_figure, tree_model
 from engine.views.tree_counts import TreeCounts
 from engine.wording import count, exact
 from pages.common import charts, tabs
+from pages.common.controls import adopt
 from pages.common.text import plain
 
 from . import tree_picture
@@ -60,12 +61,10 @@ def _size(analysis: Analysis, counts: TreeCounts) -> None:
         leaves = st.select_slider("Leaves", sizes, key=slider, help="Or click a point on the curve.")
         picked = sizes.index(leaves)
         alpha = float(curve.alphas[picked])
-        if st.button(f"Use {count(leaves, 'leaf', 'leaves')}", type="primary", disabled=leaves == in_use):
-            analysis.adopt(result, ccp_alpha=alpha)
-            st.rerun()
-        if model.ccp_alpha is not None and model.cv and st.button("Let cross-validation choose", type="tertiary"):
-            analysis.adopt(result, ccp_alpha=None)
-            st.rerun()
+        label = f"Use {count(leaves, 'leaf', 'leaves')}"
+        adopt(analysis, result, label, {"ccp_alpha": alpha}, type="primary", disabled=leaves == in_use)
+        if model.ccp_alpha is not None and model.cv:
+            adopt(analysis, result, "Let cross-validation choose", {"ccp_alpha": None}, type="tertiary")
     with plot:
         figure = pruning_figure(curve, in_use, picked, result.colour)
         charts.show_picker(figure, "Performance by number of leaves", slider, lambda point: int(point["x"]))

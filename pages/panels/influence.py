@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.inspection.inspector import Inspector
 from engine.progress import Monitor
 from engine.training.result import Result

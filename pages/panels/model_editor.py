@@ -5,12 +5,12 @@ from dataclasses import replace
 import streamlit as st
 
 from engine.analysis.lineup import LONGEST_NAME
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.errors import InputError
 from engine.training.description import changed_settings
 from engine.training.result import Result
 from engine.training.variant import Variant
-from pages.common import forms
+from pages.common import controls, forms
 from pages.common.text import plain
 
 from . import model_imbalance, model_list, model_tuning
@@ -28,15 +28,16 @@ def show(analysis: Analysis, variant: Variant) -> None:
     top, notices = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"), st.container()
     name = top.text_input("Name", variant.name, LONGEST_NAME, f"{key}-name", persist_state="session")
     draft = replace(variant, name=name)
-    if not variant.is_imported:
+    if variant.is_native:
         st.caption(variant.spec.summary)
         draft = _fields(analysis, draft, result, key)
-    elif dataset.task == "classification":
+    elif variant.is_imported and dataset.task == "classification":
         draft = replace(draft, calibration=model_imbalance.calibration_field(variant, key))
-    applies = top.button("Apply and fit", "apply", type="primary" if draft != variant else "secondary")
-    adds = not variant.is_imported and top.button(
-        "Add as a new variant", "add-draft", "Keeps this one, to compare with."
-    )
+    applies = top.button("Apply and fit", f"{key}-apply", type="primary" if draft != variant else "secondary")
+    adds = variant.is_native and top.button("Add as a new variant", f"{key}-add", "Keeps this one, to compare with.")
+    if result is not None and replace(draft, name=variant.name) != variant:
+        with notices:
+            controls.warn_of_refit(analysis, result)
     if applies or adds:
         with notices:
             _carry_out(analysis, variant, draft, is_new=adds)
@@ -73,9 +74,7 @@ def _carry_out(analysis: Analysis, variant: Variant, draft: Variant, *, is_new: 
             is_resampled = draft.name == variant.name and draft.sampling != variant.sampling
             model_list.add(analysis, draft.resampled(draft.sampling) if is_resampled else draft)
         else:
-            analysis.edit(variant.name, draft)
-            model_list.select(analysis, " ".join(draft.name.split()))
-            analysis.fit([draft])
+            analysis.fit([analysis.edit(variant, draft)])
     except InputError as error:
         st.error(plain(error))
     else:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.training.calibration import CALIBRATIONS
 from engine.training.preview import preview_sampling
 from engine.training.sampling import METHODS, Sampling

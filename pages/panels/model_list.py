@@ -1,59 +1,76 @@
 """The Models page's list: adding variants, and how each one's fit is going."""
 
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
-from engine.analysis.tables import point_figures
+from engine.analysis.session import Analysis
+from engine.analysis.state import AnalysisState
+from engine.analysis.undo import Undo
 from engine.evaluation.comparison import MEASURES, TASK_MEASURES
+from engine.evaluation.evaluation import Evaluation
+from engine.evaluation.tables import point_figures
 from engine.models.registry import MAIN_MODELS, MODEL_KEYS, model_spec
 from engine.palette import model_colour
 from engine.training.description import describe
-from engine.training.result import Result
 from engine.training.sampling import METHODS, Sampling
 from engine.training.variant import Variant
 from engine.views.fitting import live_curves_figure
 from engine.wording import number
-from pages.common import charts, progress
+from pages.common import charts, notices, progress, session
 from pages.common.text import model_label, plain
 
 EDITOR_TAB = "editor-tab"
 
 
+@dataclass
+class _Places:
+    """The ids of the cards in this tab, top to bottom, and the way back for those that were removed here."""
+
+    order: list[str] = field(default_factory=list)
+    removed: dict[str, Undo] = field(default_factory=dict)
+
+
 def selected(analysis: Analysis) -> Variant | None:
-    variants = analysis.lineup.variants
-    name = st.session_state.get(f"editing-{analysis.id}")
-    return next((variant for variant in variants if variant.name == name), variants[0] if variants else None)
+    picked = analysis.state.variant(st.session_state.get(f"editing-{analysis.id}", ""))
+    return picked or next(iter(analysis.variants), None)
 
 
-def select(analysis: Analysis, name: str) -> None:
-    st.session_state[f"editing-{analysis.id}"] = name
+def select(analysis: Analysis, variant: Variant) -> None:
+    st.session_state[f"editing-{analysis.id}"] = variant.id
 
 
 def add(analysis: Analysis, variant: Variant) -> None:
     """Fit it, and open it in the form."""
-    added = analysis.lineup.add(variant)
-    select(analysis, added.name)
+    added = analysis.add(variant)
+    select(analysis, added)
     analysis.fit([added])
+    _places().removed.clear()
 
 
 def _add_default(analysis: Analysis, variant: Variant) -> None:
-    add(analysis, variant)
-    st.session_state[EDITOR_TAB] = "Settings"
+    with notices.refusals():
+        add(analysis, variant)
+        st.session_state[EDITOR_TAB] = "Settings"
 
 
 def _add_many(analysis: Analysis, variants: list[Variant]) -> None:
-    for variant in variants:
-        analysis.fit([analysis.lineup.add(variant)])
+    with notices.refusals():
+        for variant in variants:
+            # Another tab may have added it since the button was drawn.
+            if all((variant.name, variant.model) != (other.name, other.model) for other in analysis.variants):
+                analysis.fit([analysis.add(variant)])
 
 
 def next_step(analysis: Analysis, busy: tuple[str, ...]) -> None:
     """Above the list, where it stays in view however many models there are."""
     if len(busy) > 1:
         st.caption(f"Fitting {len(busy)} models", width="content")
-        st.button("Cancel all", on_click=analysis.lineup.cancel)
+        st.button(
+            "Cancel all", on_click=analysis.cancel, args=([each for each in analysis.variants if each.name in busy],)
+        )
     label = "Explore thresholds" if analysis.require_dataset().task == "classification" else "See the predictions"
     arrow: dict[str, Any] = {"icon": ":material/arrow_forward:", "icon_position": "right"}
     if st.button(label, "see-results", type="primary", disabled=not analysis.results(), **arrow):
@@ -64,7 +81,7 @@ def adders(analysis: Analysis) -> None:
     dataset = analysis.require_dataset()
     if not dataset.columns:
         return
-    fitted_here = [variant for variant in analysis.lineup.variants if not variant.is_imported]
+    fitted_here = [variant for variant in analysis.variants if variant.is_native]
     lacking = [key for key in MAIN_MODELS if all(variant.model != key for variant in fitted_here)]
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for spec in map(model_spec, MODEL_KEYS):
@@ -87,62 +104,78 @@ def adders(analysis: Analysis) -> None:
 
 
 def _twins(variants: list[Variant], sampling: Sampling) -> list[Variant]:
-    names = {variant.name for variant in variants}
-    twins = [variant.resampled(sampling) for variant in variants if not variant.sampling.is_active]
-    return [twin for twin in twins if twin.name not in names]
+    return [variant.resampled(sampling) for variant in variants if not variant.sampling.is_active]
 
 
 def show(analysis: Analysis, busy: tuple[str, ...]) -> None:
     """The page is drawn again once other models than those in `busy` are being fitted."""
-    if not analysis.lineup.variants:
+    if not analysis.variants:
         st.info("There are no models yet. Add one above.")
     progress.poll(lambda: progress.busy_with(analysis), lambda: _cards(analysis), expected=busy)
 
 
 def _cards(analysis: Analysis) -> None:
-    results = {result.name: result for result in analysis.results()}
-    editing = selected(analysis)
+    state, editing, places = analysis.state, selected(analysis), _places()
+    present = [variant.id for variant in state.variants]
+    places.order = [each for each in dict.fromkeys(places.order + present) if each in (*present, *places.removed)]
     with st.container(gap="xsmall"):
-        for position, variant in enumerate(analysis.lineup.variants):
-            key = f"card-{'open-' if variant is editing else ''}{position}"
-            with st.container(border=True, key=key, gap=None):
-                _card(analysis, variant, results.get(variant.name), position)
+        for variant_id in places.order:
+            is_open = editing is not None and variant_id == editing.id
+            with st.container(border=True, key=f"card-{'open-' * is_open}{variant_id}", gap=None):
+                if (variant := state.variant(variant_id)) is not None:
+                    _card(analysis, state, variant)
+                else:
+                    _removed_card(analysis, variant_id)
 
 
-def _card(analysis: Analysis, variant: Variant, result: Result | None, position: int) -> None:
-    activity = analysis.lineup.activity(variant)
-    is_running = activity is not None and activity.is_running
+def _card(analysis: Analysis, state: AnalysisState, variant: Variant) -> None:
+    activity = analysis.fitting.activity(variant)
+    result = next((result for result in state.results if result.variant.id == variant.id), None)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(model_label(variant.name, model_colour(variant.colour)), width="stretch")
-        if is_running:
-            st.button("Cancel", f"cancel-{position}", on_click=analysis.lineup.cancel, args=([variant],), size="small")
-        elif result is None and st.button("Fit", f"fit-{position}", type="primary", size="small"):
+        if activity is not None:
+            st.button("Cancel", f"cancel-{variant.id}", on_click=analysis.cancel, args=([variant],), size="small")
+        elif result is None and st.button("Fit", f"fit-{variant.id}", type="primary", size="small"):
             analysis.fit([variant])
             st.rerun()
-        if st.button("Edit", f"edit-{position}", type="tertiary", icon=":material/edit:"):
-            select(analysis, variant.name)
+        if st.button("Edit", f"edit-{variant.id}", type="tertiary", icon=":material/edit:"):
+            select(analysis, variant)
             st.rerun()
         if not variant.is_imported and st.button(
-            "Remove", f"remove-{position}", type="tertiary", icon=":material/close:"
+            "Remove", f"remove-{variant.id}", type="tertiary", icon=":material/close:"
         ):
-            analysis.lineup.remove(variant.name)
+            if undo := analysis.remove(variant):
+                _places().removed[variant.id] = undo
             st.rerun()
-    settings = describe(variant, analysis.require_dataset().task, result.run.params if result else None)
-    st.caption(plain(f"{_figures(result)} · {settings}" if result else settings))
-    if activity is None:
-        return
-    if is_running:
+    settings = describe(variant, state.basis.require_dataset().task, result.run.params if result else None)
+    st.caption(plain(f"{_figures(state.evaluation, result.name)} · {settings}" if result else settings))
+    if activity is not None:
         st.progress(activity.done, "Getting ready" if activity.done == 0 else None)
         if activity.curves:
-            charts.show(live_curves_figure(activity.curves), "Loss by epoch, so far", key=f"live-{position}")
-    elif activity.problem:
-        st.error(plain(activity.problem))
-    elif activity.state == "cancelled":
-        st.caption("Cancelled.")
+            charts.show(live_curves_figure(activity.curves), "Loss by epoch, so far", key=f"live-{variant.id}")
+    elif why := state.unfinished.get(variant.id):
+        notices.unfinished(why)
 
 
-def _figures(result: Result) -> str:
-    measure = TASK_MEASURES[result.dataset.task][0]
-    values = point_figures(result, "validation")
-    text = f"{MEASURES[measure].title} {number(values[measure], 3)} on validation rows"
-    return text if result.model is None else f"{text} · fitted in {number(result.seconds, 2)} s"
+def _removed_card(analysis: Analysis, variant_id: str) -> None:
+    """It keeps the card's place and height, so that no other model's Remove moves under the pointer."""
+    removed = _places().removed
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(plain(removed[variant_id].text), width="content")
+        if st.button("Undo", f"restore-{variant_id}", type="tertiary", icon=":material/undo:"):
+            with notices.refusals():
+                analysis.undo(removed[variant_id])
+                del removed[variant_id]
+                st.rerun()
+    st.caption("It can be brought back as it was, until you add another model.")
+
+
+def _figures(evaluation: Evaluation, name: str) -> str:
+    model, measure, part = evaluation.model(name), TASK_MEASURES[evaluation.task][0], evaluation.roles.choosing
+    value = point_figures(evaluation, model, part)[measure]
+    text = f"{MEASURES[measure].title} {number(value, 3)} on {evaluation.sets[part].title}"
+    return text if model.seconds is None else f"{text} · fitted in {number(model.seconds, 2)} s"
+
+
+def _places() -> _Places:
+    return session.kept("model-places", _Places)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.models.parameters import Parameter
 from engine.training.result import Result
 from engine.training.tuning import TUNING_MEASURES, searched_parameters

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.models.prim.trajectory import Trajectory
 from engine.views import prim as figures
 from engine.views.prim_counts import BoxCounts
 from engine.wording import count, percent
 from pages.common import charts
+from pages.common.controls import adopt
 from pages.common.text import plain
 
 from . import prim_box
@@ -54,11 +55,9 @@ def _adoption(analysis: Analysis, counts: BoxCounts, place: int, step: int) -> N
     conditions = model.trajectories_[place].conditions(step)
     in_use = place < len(model.boxes_) and set(conditions) == set(model.boxes_[place])
     note = "Refits the model with this box just as it is drawn. Later boxes are sought anew."
-    if st.button(f"Use this as box {place + 1}", type="primary", disabled=in_use, help=note):
-        analysis.adopt(counts.result, **model.adoption(place, step))
-        st.rerun()
-    if any(model.box_sizes) and st.button("Choose every box automatically", type="tertiary"):
-        analysis.adopt(counts.result, box_sizes=[])
-        st.rerun()
+    label, params = f"Use this as box {place + 1}", model.adoption(place, step)
+    adopt(analysis, counts.result, label, params, type="primary", disabled=in_use, help=note)
+    if any(model.box_sizes):
+        adopt(analysis, counts.result, "Choose every box automatically", {"box_sizes": []}, type="tertiary")
     if step == model.trajectories_[place].chosen and not in_use:
         st.caption("The model's box is this step, widened by pasting or by dropping limits that add nothing.")

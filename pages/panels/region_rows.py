@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.training.result import Result
 from engine.types import Ints
 
@@ -13,7 +13,6 @@ MOST_CELLS = 50_000
 
 def show(analysis: Analysis, result: Result, inside: Callable[[Ints], Ints], first: Sequence[str] = ()) -> None:
     """`inside` keeps those of some rows that lie in the region. The target and the columns in `first` lead."""
-    assert analysis.table is not None
     frame, dataset = analysis.table.frame, result.dataset
     parts = {"Training rows": result.fitted_rows, "Test rows": dataset.test}
     part = st.segmented_control("The rows in it", list(parts), default="Training rows", required=True)

@@ -4,21 +4,20 @@ from dataclasses import replace
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.training.sampling import METHODS, Sampling
 from engine.training.study import Study
 from engine.training.variant import Variant
-from engine.types import Part
 from engine.views.fitting import study_figure
-from pages.common import charts, progress
+from pages.common import charts, notices, progress
 from pages.common.text import plain
 
 
-def show(analysis: Analysis, _: Part) -> None:
+def show(analysis: Analysis) -> None:
     variants = {
         result.name: replace(result.variant, params=result.run.params, search=None)
         for result in analysis.results()
-        if result.model is not None and not result.variant.sampling.is_active
+        if result.variant.is_native and not result.variant.sampling.is_active
     }
     if not variants:
         st.info("This needs a model that is fitted here without resampling. Add one on the Models page.")
@@ -34,8 +33,8 @@ def show(analysis: Analysis, _: Part) -> None:
         return
     if activity is not None and activity.problem:
         st.error(plain(activity.problem))
-    if analysis.study is not None:
-        _answer(analysis, analysis.study, variants)
+    if analysis.state.current_study is not None:
+        _answer(analysis, analysis.state.current_study, variants)
     else:
         st.markdown(
             "Resampling makes a model flag more rows, and so does a lower threshold. This fits each model under each "
@@ -55,14 +54,15 @@ def _answer(analysis: Analysis, study: Study, variants: dict[str, Variant]) -> N
         st.caption(plain(problem))
     best = study.best
     if best and best.model in variants and st.button(plain(f"Add {best.model} with {best.sampling.title}")):
-        analysis.lineup.add(variants[best.model].resampled(best.sampling))
-        st.switch_page("pages/models.py")
+        with notices.refusals():
+            analysis.add(variants[best.model].resampled(best.sampling))
+            st.switch_page("pages/models.py")
 
 
 def _start(analysis: Analysis, variants: dict[str, Variant]) -> None:
     methods = [method for method in METHODS if method != "none"]
     with st.container(horizontal=True):
-        starts = st.button("Find out again" if analysis.study else "Find out", type="primary")
+        starts = st.button("Find out again" if analysis.state.current_study else "Find out", type="primary")
         with st.popover("Models and samplers"):
             names = st.multiselect("Models", list(variants), list(variants))
             chosen = st.multiselect("Samplers", methods, methods, lambda method: METHODS[method][0])

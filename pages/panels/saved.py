@@ -5,9 +5,10 @@ import ipaddress
 import streamlit as st
 
 from engine.analysis.saving import from_archive
+from engine.analysis.session import Analysis
 from engine.errors import InputError
 from engine.storage.format import SUFFIX, Manifest
-from pages.common import session
+from pages.common import notices, session
 from pages.common.text import plain
 
 PAGE_SIZE = 8
@@ -36,9 +37,8 @@ def _entry(analysis_id: str, manifest: Manifest | InputError) -> None:
             when = manifest.saved.astimezone().strftime("%d %b %Y, %H:%M")
             st.markdown(f"**{plain(manifest.title)}** · {plain(manifest.description)} · {when}", width="stretch")
             if st.button("Open", f"open-{analysis_id}", size="small"):
-                with st.spinner("Opening"):
-                    session.switch_to(session.library().open(analysis_id))
-                _go_on()
+                with notices.refusals(), st.spinner("Opening"):
+                    _go_on(session.reopen(analysis_id))
         with st.popover("Delete", size="small", key=f"confirm-{analysis_id}"):
             st.write("Its table, models and pins will be gone for good.")
             if st.button("Delete for good", f"delete-{analysis_id}", type="primary"):
@@ -49,21 +49,19 @@ def _entry(analysis_id: str, manifest: Manifest | InputError) -> None:
 def _open_from_file() -> None:
     upload = st.file_uploader(
         f"Open an analysis file ({SUFFIX})",
-        key=f"analysis-file-{session.current().id}",
+        key=f"analysis-file-{session.scope()}",
         help="Downloaded from the Share page, or written by the run command.",
     )
     if upload is not None:
         try:
             with st.spinner("Opening"):
-                session.switch_to(from_archive(upload, upload.name))
+                _go_on(session.start(from_archive(upload, upload.name)))
         except InputError as error:
             st.error(plain(error))
-        else:
-            _go_on()
 
 
-def _go_on() -> None:
-    st.switch_page("pages/thresholds.py" if session.current().results() else "pages/data.py")
+def _go_on(analysis: Analysis) -> None:
+    st.switch_page("pages/thresholds.py" if analysis.results() else "pages/data.py")
 
 
 def _is_private() -> bool:

@@ -1,4 +1,4 @@
-"""The sections of the Share page. A download is built only when it is asked for."""
+"""The sections of the Share page. A download is built when it is asked for, from the state that the page shows."""
 
 import re
 from collections.abc import Callable
@@ -6,118 +6,113 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from engine.analysis import tables
 from engine.analysis.saving import to_archive
 from engine.analysis.scoring import score_file
+from engine.analysis.session import Analysis
 from engine.analysis.settings import Settings
-from engine.analysis.state import Analysis
-from engine.analysis.thresholds import chosen_result, threshold_of
+from engine.analysis.state import AnalysisState
+from engine.cache import Cache
 from engine.data.source import Source
 from engine.errors import InputError
+from engine.evaluation import tables
+from engine.exports.documents import report_of
 from engine.inspection.rule_export import has_rules, rules_text
 from engine.inspection.sql.dialects import DIALECTS
 from engine.inspection.sql.query import rules_sql
 from engine.storage.format import SUFFIX
 from engine.storage.spreadsheet import to_csv, to_xlsx
 from engine.training.result import Result
-from engine.views.report import build_report
 from engine.wording import exact
-from pages.common import controls
+from pages.common import controls, session
 from pages.common.text import plain
 
 PREVIEW_ROWS = 200
 
 
-def report(analysis: Analysis) -> None:
+def report(state: AnalysisState) -> None:
     st.subheader("Send the report")
     st.markdown(
         plain(
-            f"One HTML file that opens offline. It leads with {_in_force(analysis, chosen_result(analysis))}, "
+            f"One HTML file that opens offline. It leads with {_in_force(state, state.result())}, "
             "and holds scores and totals but none of the table's rows."
         )
     )
-    _download(analysis, "Download the report", "report.html", lambda: build_report(analysis), primary=True)
+    _download(state, "Download the report", "report.html", lambda: report_of(state), primary=True)
 
 
-def keep(analysis: Analysis) -> None:
+def keep(analysis: Analysis, state: AnalysisState) -> None:
     st.subheader("Keep the analysis")
     st.markdown("It is saved as you go, and this page's address brings you back to it.")
     st.text_input(
         "Name",
-        analysis.title,
+        state.title,
         key=(key := f"title-{analysis.id}"),
         on_change=lambda: analysis.rename(st.session_state[key]),
     )
     with st.container(horizontal=True):
         whole = "The table, models, costs and pins in one file, to open in another Skewlens."
-        _download(analysis, "Analysis file", f"analysis{SUFFIX}", lambda: to_archive(analysis), whole)
+        _download(state, "Analysis file", f"analysis{SUFFIX}", lambda: to_archive(state), whole)
         repeat = "`skewlens run FILE --settings THIS --out DIR` gives the same numbers again."
-        _download(analysis, "Settings", "settings.json", lambda: Settings.of(analysis).dumps(), repeat)
+        _download(state, "Settings", "settings.json", lambda: Settings.of(state).dumps(), repeat)
 
 
-def exports(analysis: Analysis) -> None:
+def exports(state: AnalysisState) -> None:
     st.subheader("Export the figures")
+    evaluation, part = state.evaluation, state.evaluation.roles.judging
 
     def workbook() -> bytes:
-        sheets = {"Leaderboard": tables.leaderboard_numbers(analysis, "test")}
-        if analysis.require_dataset().task == "classification":
-            sheets["Thresholds"] = tables.threshold_table(analysis, "test")
+        sheets = {"Leaderboard": tables.leaderboard_numbers(evaluation, part)}
+        if evaluation.task == "classification":
+            sheets["Thresholds"] = tables.threshold_table(evaluation, part)
         return to_xlsx(sheets)
 
     def offer(label: str, suffix: str, tabulate: Callable[[], pd.DataFrame], help: str | None = None) -> None:
-        assert analysis.table is not None
-        reading = analysis.table.reading
-        _download(analysis, label, suffix, lambda: to_csv(tabulate(), like=reading), help)
+        reading = state.basis.table.reading
+        _download(state, label, suffix, lambda: to_csv(tabulate(), like=reading), help)
 
     with st.container(horizontal=True):
         scores = "Each validation and test row's outcome, and every model's score for it."
-        offer("Scores", "scores.csv", lambda: tables.scores_table(analysis), scores)
-        offer("Leaderboard", "leaderboard.csv", lambda: tables.leaderboard_numbers(analysis, "test"))
-        if analysis.require_dataset().task == "classification":
+        offer("Scores", "scores.csv", lambda: tables.scores_table(evaluation), scores)
+        offer("Leaderboard", "leaderboard.csv", lambda: tables.leaderboard_numbers(evaluation, part))
+        if evaluation.task == "classification":
             counts = "Every model's counts and rates on test rows, threshold by threshold."
-            offer("Threshold table", "thresholds.csv", lambda: tables.threshold_table(analysis, "test"), counts)
-        _download(analysis, "Excel workbook", "figures.xlsx", workbook, "The same tables, without the scores.")
+            offer("Threshold table", "thresholds.csv", lambda: tables.threshold_table(evaluation, part), counts)
+        _download(state, "Excel workbook", "figures.xlsx", workbook, "The same tables, without the scores.")
 
 
-def use_model(analysis: Analysis) -> None:
+def use_model(analysis: Analysis, state: AnalysisState) -> None:
     st.subheader("Score new rows")
-    result = controls.model(analysis, analysis.results(), chosen_result(analysis).name, "score")
-    threshold = threshold_of(analysis, result).value if result.dataset.task == "classification" else None
-    st.caption(plain(f"Uses {_in_force(analysis, result)}."))
+    result = controls.model(analysis, state.results, state.result().name, "score")
+    threshold = state.threshold(result)
+    st.caption(plain(f"Uses {_in_force(state, result)}."))
     upload = st.file_uploader(
         "A file with the same columns", key=f"new-rows-{analysis.id}", help="In any order. Extra columns are kept."
     )
     if upload is not None:
         try:
-            _scored(analysis, result, (upload.file_id, result.key, threshold), Source(upload.name, upload.getvalue()))
+            _scored(state, result, (upload.file_id, result.key, threshold), Source(upload.name, upload.getvalue()))
         except InputError as error:
             st.error(plain(error))
     if has_rules(result):
         st.markdown("This model is a list of rules, so it can also run without Skewlens.")
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            _download(analysis, "Rules as text", "rules.txt", lambda: rules_text(result, threshold))
-            _sql(analysis, result, threshold)
-    elif with_rules := [other.name for other in analysis.results() if has_rules(other)]:
+            _download(state, "Rules as text", "rules.txt", lambda: rules_text(result, threshold))
+            _sql(state, result, threshold)
+    elif with_rules := [other.name for other in state.results if has_rules(other)]:
         st.caption(plain(f"Pick {with_rules[0]} to export its rules as text or SQL."))
 
 
-def _sql(analysis: Analysis, result: Result, threshold: float | None) -> None:
-    table, source = analysis.table, analysis.source
-    assert table is not None
-    assert source is not None
+def _sql(state: AnalysisState, result: Result, threshold: float | None) -> None:
+    table, source = state.basis.table, state.basis.source
     dialect = st.selectbox("Database", DIALECTS, format_func=lambda key: DIALECTS[key].title, width=300)
-    _download(
-        analysis, "Rules as SQL", "rules.sql", lambda: rules_sql(result, threshold, table, source, dialect=dialect)
-    )
+    _download(state, "Rules as SQL", "rules.sql", lambda: rules_sql(result, threshold, table, source, dialect=dialect))
 
 
-def _scored(analysis: Analysis, result: Result, key: object, source: Source) -> None:
+def _scored(state: AnalysisState, result: Result, key: object, source: Source) -> None:
     # Only the latest is kept, since a scored file can be as large as the table.
-    if st.session_state.get("scored-file", (None,))[0] != key:
-        with st.spinner("Scoring"):
-            st.session_state["scored-file"] = key, score_file(analysis, result, source)
-    scored = st.session_state["scored-file"][1]
-    total = f"{len(scored.rows):,} {analysis.unit}"
+    with st.spinner("Scoring"):
+        scored = session.kept("scored", Cache).latest("file", key, lambda: score_file(state, result, source))
+    total = f"{len(scored.rows):,} {state.unit}"
     st.success(plain(f"Scored {total}." if scored.flagged is None else f"Flags {scored.flagged:,} of {total}."))
     for note in scored.notes:
         st.caption(plain(note))
@@ -130,7 +125,7 @@ def _scored(analysis: Analysis, result: Result, key: object, source: Source) -> 
         column_config={added[0]: st.column_config.NumberColumn(format="%.4g")},
     )
     _download(
-        analysis,
+        state,
         "Download the scored rows",
         "scored.csv",
         lambda: to_csv(scored.rows, like=scored.reading),
@@ -138,21 +133,20 @@ def _scored(analysis: Analysis, result: Result, key: object, source: Source) -> 
     )
 
 
-def _in_force(analysis: Analysis, result: Result) -> str:
-    if result.dataset.task == "regression":
-        return result.name
-    return f"{result.name} at a threshold of {exact(threshold_of(analysis, result).value)}"
+def _in_force(state: AnalysisState, result: Result) -> str:
+    threshold = state.threshold(result)
+    return result.name if threshold is None else f"{result.name} at a threshold of {exact(threshold)}"
 
 
 def _download(
-    analysis: Analysis,
+    state: AnalysisState,
     label: str,
     suffix: str,
     make: Callable[[], str | bytes],
     help: str | None = None,
     primary: bool = False,
 ) -> None:
-    stem = re.sub(r"\W+", "-", analysis.title).strip("-").lower() or "skewlens"
+    stem = re.sub(r"\W+", "-", state.title).strip("-").lower() or "skewlens"
     st.download_button(
         label,
         make,

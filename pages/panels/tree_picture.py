@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.analysis.state import Analysis
+from engine.analysis.session import Analysis
 from engine.views import tree_cards
 from engine.views.tree_counts import TreeCounts
 from engine.wording import exact, number

@@ -12,10 +12,9 @@ from hypothesis import strategies as st
 from sklearn.metrics import confusion_matrix
 
 from engine.analysis.scoring import score_file
-from engine.analysis.tables import threshold_table
-from engine.analysis.thresholds import threshold_of
 from engine.data.source import ReadOptions
 from engine.errors import InputError
+from engine.evaluation.tables import threshold_table
 from engine.inspection.rule_export import rules_text
 from engine.inspection.sql.query import rules_sql
 from engine.storage.spreadsheet import to_csv, to_xlsx
@@ -35,7 +34,7 @@ def analysis():
 @pytest.mark.parametrize("position", range(3))
 def test_the_sql_gives_the_models_scores_and_flags(analysis, position):
     result = analysis.results()[position]
-    threshold = threshold_of(analysis, result).value
+    threshold = analysis.state.threshold(result)
     new = claims(1500, seed=5).drop(columns="outcome")
     new.loc[::7, "region"], new.loc[::11, "amount"] = "Atlantis", np.nan
     new = new.rename(columns=NAMES)
@@ -53,19 +52,19 @@ def test_new_rows_get_the_dashboards_scores_whatever_their_column_order(analysis
     result = analysis.results()[2]
     rows = claims(3000).rename(columns=NAMES).iloc[analysis.dataset.rows[analysis.dataset.test]]
     shuffled = rows.iloc[:, ::-1].assign(score="007")
-    scored = score_file(analysis, result, source_of(shuffled))
+    scored = score_file(analysis.state, result, source_of(shuffled))
     expected = result.scored("test").scores
     assert list(scored.rows.columns) == [*shuffled.columns, "score_new", "flagged"]
     assert set(scored.rows["score"]) == {"007"}
     np.testing.assert_array_equal(scored.rows["score_new"], expected)
-    assert scored.flagged == (expected > threshold_of(analysis, result).value).sum()
+    assert scored.flagged == (expected > analysis.state.threshold(result)).sum()
     with pytest.raises(InputError, match="'age'"):
-        score_file(analysis, result, source_of(rows.drop(columns="age")))
+        score_file(analysis.state, result, source_of(rows.drop(columns="age")))
 
 
 def test_every_row_of_the_threshold_table_reproduces_its_counts(analysis):
     scored = analysis.results()[0].scored("test")
-    table = threshold_table(analysis, "test").query("model == 'tree'")
+    table = threshold_table(analysis.evaluation, "test").query("model == 'tree'")
     assert len(table) == len(set(scored.scores)) + 1
     for row in table.itertuples():
         for flagged in (scored.scores > row.threshold, scored.scores >= row.threshold):

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine.analysis.lineup import SPARE_RUNS
-from engine.data.source import Source
+from engine.analysis.lineup import SPARE_FITS
 from engine.errors import InputError
 from engine.models.linear import LinearClassifier
 from engine.training.variant import Variant
@@ -41,10 +40,10 @@ def names(analysis):
 def test_renaming_or_adding_refits_nothing_and_an_edit_refits_one():
     analysis = fitted(claims(300), linear(1), linear(2))
     first, second = (result.run for result in analysis.results())
-    analysis.lineup.edit("alpha 1", replace(linear(1), name="Renamed"))
-    analysis.lineup.edit("alpha 2", linear(3))
+    analysis.edit(analysis.variants[0], replace(linear(1), name="Renamed"))
+    analysis.edit(analysis.variants[1], linear(3))
     assert names(analysis) == ["Renamed"]
-    analysis.lineup.add(linear(2))
+    analysis.add(linear(2))
     runs = [result.run for result in finish(analysis).results()]
     assert [run is first or run is second for run in runs] == [True, False, True]
 
@@ -53,56 +52,56 @@ def test_changing_the_data_hides_results_and_changing_it_back_returns_them():
     analysis = fitted(claims(300), linear(1))
     question, run = analysis.question, analysis.results()[0].run
     for change in ({"seed": 1}, {"exclude": ("age",)}, {"positive": ("ok",)}, {"target": "no such column"}):
-        analysis.ask(replace(question, **change))
+        analysis.ask(**vars(question) | change)
         assert analysis.results() == []
     assert "no such column" in analysis.problem.text
-    analysis.ask(question)
+    analysis.ask(**vars(question))
     assert analysis.results()[0].run is run
 
 
 def test_a_refused_file_or_setting_loses_nothing():
     analysis = fitted(claims(300), linear(1))
     with pytest.raises(InputError):
-        analysis.load(Source("empty.csv", b""))
+        analysis.reread(header_row=9999)
     with pytest.raises(InputError, match="Ridge penalty"):
-        analysis.lineup.edit("alpha 1", linear(-1))
+        analysis.edit(analysis.variants[0], linear(-1))
     assert names(analysis) == ["alpha 1"]
 
 
 def test_one_failure_or_cancellation_leaves_the_others(held_fits):
     analysis = loaded(claims(300), linear(13), linear(7), linear(1))
     analysis.fit()
-    analysis.lineup.cancel([linear(7)])
-    analysis.lineup.wait()
-    failed, cancelled = map(analysis.lineup.activity, (linear(13), linear(7)))
-    assert (failed.state, cancelled.state, names(analysis)) == ("failed", "cancelled", ["alpha 1"])
-    assert "unlucky" in failed.problem
+    analysis.cancel([analysis.variants[1]])
+    analysis.fitting.wait()
+    failed, cancelled = (analysis.state.failures[name] for name in ("alpha 13", "alpha 7"))
+    assert (failed.code, cancelled.code, names(analysis)) == ("unexpected", "cancelled", ["alpha 1"])
+    assert "unlucky" in failed.text
     analysis.fit(retry=False)
-    assert analysis.lineup.running() == []
+    assert analysis.running() == []
 
 
 @pytest.mark.usefixtures("held_fits")
 def test_changing_the_data_in_mid_fit_stops_the_fit():
     analysis = loaded(claims(300), linear(7))
     analysis.fit()
-    ((_, activity),) = analysis.lineup.running()
-    analysis.ask(replace(analysis.question, seed=5))
+    ((_, activity),) = analysis.running()
+    analysis.ask(seed=5)
     activity.wait()
-    assert (activity.state, analysis.lineup.runs) == ("cancelled", {})
+    assert (activity.state, analysis.state.fits) == ("cancelled", {})
 
 
 def test_fifty_refits_keep_a_bounded_number_of_runs_and_datasets():
     analysis, runs, datasets = loaded(claims(200), linear(1)), [], []
     for seed in range(50):
-        analysis.ask(replace(analysis.question, seed=seed))
+        analysis.ask(seed=seed)
         runs.append(weakref.ref(finish(analysis).results()[0].run))
         datasets.append(weakref.ref(analysis.dataset))
     gc.collect()
-    assert sum(run() is not None for run in runs) == SPARE_RUNS + 1
-    assert sum(dataset() is not None for dataset in datasets) == 1
+    assert sum(run() is not None for run in runs) == SPARE_FITS + 1
+    assert [dataset() for dataset in datasets if dataset()] == [analysis.last_undo.basis.dataset, analysis.dataset]
 
 
 def test_variants_of_one_model_get_their_own_names_and_colours():
-    variants = loaded(claims(200), *["logistic"] * 3).lineup.variants
+    variants = loaded(claims(200), *["logistic"] * 3).variants
     assert [variant.name for variant in variants] == ["logistic", "logistic 2", "logistic 3"]
     assert len({variant.colour for variant in variants}) == 3

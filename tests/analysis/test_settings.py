@@ -6,7 +6,6 @@ from engine.analysis.settings import Settings
 from engine.data.dataset import Question
 from engine.data.source import ReadOptions
 from engine.errors import InputError
-from engine.evaluation.business import Costs
 from engine.evaluation.decisions import Decisions, Pin
 from engine.training.sampling import Sampling
 from engine.training.variant import Search, Variant
@@ -18,8 +17,8 @@ SETTINGS = Settings(
     Decisions(model="Tree", rule="cost:1,9")
     .with_rule("Forest", "k1", "recall:0.9")
     .with_threshold("k2", 0.25, "validation")
-    .with_pin(Pin("k1", 0.1, "Why", "recall:0.9"))
-    .with_terms(Costs(tp=-2, amount_column="amount"), 0.01, 5000),
+    .with_pin(Pin("k1", 0.1, "recall:0.9"))
+    .with_terms({"tp": -2, "amount_column": "amount"}, base_rate=0.01, volume=5000),
 )
 
 
@@ -49,7 +48,7 @@ def test_a_slip_in_an_edited_file_is_named(section, change, cause):
         Settings.loads(json.dumps(fields).encode(), "kept.json")
 
 
-@pytest.mark.parametrize("data", [b"[]", b"3", b"{}", b"\xff", b'{"format": "skewlens-settings", "version": 2}'])
+@pytest.mark.parametrize("data", [b"[]", b"3", b"{}", b"\xff", b'{"format": "skewlens-settings", "version": 3}'])
 def test_another_file_is_refused(data):
     with pytest.raises(InputError, match="not a settings file"):
         Settings.loads(data, "kept.json")

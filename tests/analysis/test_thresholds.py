@@ -3,12 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analysis.cell_rows import rows_in_cell
-from engine.analysis.thresholds import chosen_result, live_pins, threshold_by_rule, threshold_of
+from engine.analysis.actions import apply_action
+from engine.errors import InputError
 from engine.evaluation.business import Costs
 from engine.evaluation.decisions import Decisions
 from engine.evaluation.rules import choose_threshold
-from engine.views.explorer.actions import apply_action
+from engine.evaluation.tables import rows_in_cell
+from engine.evaluation.thresholds import live_pins, threshold_by_rule, threshold_of
 from tests.scores import SCORE_COLUMNS, scored_table
 from tests.tables import claims, finish, fitted, loaded
 
@@ -19,19 +20,35 @@ def analysis():
 
 
 def act(analysis, name, kind, **fields):
-    key = next(result.key for result in analysis.results() if result.name == name)
-    apply_action(analysis, {"type": kind, "model": name, "key": key, "part": "test", **fields})
+    """As the explorer does it, with what is on screen."""
+    model = analysis.evaluation.model(name)
+    shown = threshold_of(analysis.evaluation, model)
+    seen = {"model": name, "key": model.key, "part": "test", "threshold": shown.value}
+    standing = {"rule": shown.rule, "part": shown.part} if kind == "pin" else {}
+    apply_action(analysis, {"type": kind, **seen, **standing, **fields})
+
+
+def in_force(analysis, result):
+    return threshold_of(analysis.evaluation, analysis.evaluation.model(result.name))
+
+
+def by_rule(analysis, result, rule):
+    return threshold_by_rule(analysis.evaluation, analysis.evaluation.model(result.name), rule)
+
+
+def chosen_result(analysis):
+    return analysis.state.result()
 
 
 def reasons(analysis):
-    return [threshold_of(analysis, result).reason.partition(",")[0] for result in analysis.results()]
+    return [in_force(analysis, result).reason.partition(",")[0] for result in analysis.results()]
 
 
 def test_it_opens_on_the_best_model_at_youdens_threshold_on_validation_rows(analysis):
     result = chosen_result(analysis)
     validation = result.scored("validation")
     assert result.name == "crowded"
-    assert threshold_of(analysis, result).value == choose_threshold(validation.actual, validation.scores, "youden")
+    assert analysis.state.threshold(result) == choose_threshold(validation.actual, validation.scores, "youden")
 
 
 def test_test_labels_change_no_rules_threshold():
@@ -40,12 +57,12 @@ def test_test_labels_change_no_rules_threshold():
     outcomes = []
     for is_flipped in (False, True):
         analysis = loaded(scored_table(), scores=SCORE_COLUMNS, reserved_share=0.3)
-        analysis.decide(Decisions(costs=Costs(amount_column="amount"), base_rate=0.02))
+        analysis.decide(lambda _: Decisions(costs=Costs(amount_column="amount"), base_rate=0.02))
         dataset, y = analysis.dataset, analysis.dataset.y.copy()
         y[dataset.test] = np.abs(is_flipped - y[dataset.test])
-        analysis.lineup.arrange(replace(dataset, y=y), analysis.lineup.variants)
+        analysis.become(replace(analysis.state, basis=replace(analysis.state.basis, dataset=replace(dataset, y=y))))
         result = chosen_result(analysis)
-        outcomes.append([result.name, *(threshold_by_rule(analysis, result, rule) for rule in rules)])
+        outcomes.append([result.name, *(by_rule(analysis, result, rule) for rule in rules)])
     assert outcomes[0] == outcomes[1]
 
 
@@ -63,10 +80,11 @@ def test_a_refit_keeps_rules_and_drops_numbers(analysis):
     act(analysis, "tied", "threshold", threshold=0.25)
     act(analysis, "tied", "pin")
     stale = {"type": "threshold", "model": "tied", "key": chosen_result(analysis).key, "part": "test", "threshold": 0.4}
-    assert [(result.name, pin.threshold) for result, pin in live_pins(analysis)] == [("tied", 0.25)]
-    analysis.ask(replace(analysis.question, seed=1))
-    apply_action(analysis, stale)
-    assert (chosen_result(analysis).name, reasons(analysis)[1], live_pins(analysis)) == (
+    assert [(result.name, pin.value) for result, pin in live_pins(analysis.evaluation)] == [("tied", 0.25)]
+    analysis.ask(seed=1)
+    with pytest.raises(InputError, match="refitted or removed"):
+        apply_action(analysis, stale)
+    assert (chosen_result(analysis).name, reasons(analysis)[1], live_pins(analysis.evaluation)) == (
         "tied",
         "Recall at least 90%",
         [],
@@ -76,42 +94,40 @@ def test_a_refit_keeps_rules_and_drops_numbers(analysis):
 def test_going_back_to_a_pin_restores_its_rule_unless_the_rule_has_moved(analysis):
     act(analysis, "crowded", "rule", rule="cost:1,5")
     act(analysis, "crowded", "pin")
-    (pin,) = analysis.decisions.pins
+    (pin,) = analysis.state.decisions.pins
     act(analysis, "crowded", "threshold", threshold=0.3)
     act(analysis, "crowded", "threshold", threshold=pin.threshold, rule=pin.rule)
     assert reasons(analysis)[0] == "Least cost"
-    apply_action(analysis, {"type": "terms", "costs": {"fn": 80}, "baseRate": None, "volume": None})
-    assert threshold_of(analysis, chosen_result(analysis)).value < pin.threshold
+    apply_action(analysis, {"type": "terms", "changes": {"costs": {"fn": 80}}})
+    assert in_force(analysis, chosen_result(analysis)).value < pin.threshold
     act(analysis, "crowded", "threshold", threshold=pin.threshold, rule="cost")
     assert reasons(analysis)[0] == "Set by hand on test rows"
 
 
 @pytest.mark.parametrize(("volume", "share"), [(None, 60 / 600), (1200, 60 / 1200)])
 def test_a_budget_is_for_the_volume_in_use_or_else_for_the_test_rows(analysis, volume, share):
-    analysis.decide(Decisions(rule="alerts:60", volume=volume))
+    analysis.decide(lambda _: Decisions(rule="alerts:60", volume=volume))
     result = chosen_result(analysis)
-    assert np.mean(result.scored("validation").scores > threshold_of(analysis, result).value) == pytest.approx(
-        share, 0.01
-    )
+    assert np.mean(result.scored("validation").scores > analysis.state.threshold(result)) == pytest.approx(share, 0.01)
 
 
 def test_a_guarantee_reserves_rows_refits_without_them_and_uses_them_alone():
     analysis = fitted(claims(2000), "logistic")
     test = analysis.dataset.test
-    assert not threshold_by_rule(analysis, chosen_result(analysis), "guaranteed-recall:0.8").reached
+    assert not by_rule(analysis, chosen_result(analysis), "guaranteed-recall:0.8").reached
     act(analysis, "logistic", "rule", rule="guaranteed-recall:0.8")
     result = chosen_result(finish(analysis))
-    threshold, reserved = threshold_of(analysis, result), result.scored("reserved")
+    threshold, reserved = in_force(analysis, result), result.scored("reserved")
     np.testing.assert_array_equal(analysis.dataset.test, test)
     assert not np.isin(result.rows("reserved"), [*result.fitted_rows, *result.rows("validation"), *test]).any()
     assert threshold.reached
     assert threshold.aimed > threshold.value == choose_threshold(reserved.actual, reserved.scores, threshold.rule)
-    assert "299 positive rows" in threshold_by_rule(analysis, result, "guaranteed-recall:0.99").shortfall
+    assert "299 positive rows" in by_rule(analysis, result, "guaranteed-recall:0.99").shortfall
 
 
 def test_a_hopeless_guarantee_sets_no_rows_aside(analysis):
     act(analysis, "tied", "rule", rule="guaranteed-recall:0.99")
-    threshold = threshold_of(analysis, chosen_result(analysis))
+    threshold = in_force(analysis, chosen_result(analysis))
     assert len(analysis.dataset.reserved) == 0
     assert "needs at least 299 positive rows set aside, and there would be" in threshold.shortfall
     assert threshold.reason.endswith("not guaranteed")
@@ -120,7 +136,7 @@ def test_a_hopeless_guarantee_sets_no_rows_aside(analysis):
 def test_a_guarantee_on_a_time_split_says_that_it_assumes_no_drift():
     table = scored_table().assign(day=np.arange(2400) // 10)
     analysis = loaded(table, scores=SCORE_COLUMNS, split="time", split_column="day", reserved_share=0.3)
-    assert "no drift" in threshold_by_rule(analysis, chosen_result(analysis), "guaranteed-recall:0.8").note
+    assert "no drift" in by_rule(analysis, chosen_result(analysis), "guaranteed-recall:0.8").note
 
 
 def test_a_cell_gives_the_files_own_rows():
@@ -131,7 +147,7 @@ def test_a_cell_gives_the_files_own_rows():
     missed = tested[(tested["outcome"] == "fraud") & (tested["crowded"] <= 0.02)].sort_values(
         "crowded", ascending=False
     )
-    rows, total = rows_in_cell(analysis.table.frame, analysis.results()[0], "test", 0.02, "fn", most=5)
+    rows, total = rows_in_cell(analysis.evaluation, analysis.evaluation.models[0], "test", 0.02, "fn", most=5)
     assert total == len(missed) > 5
     assert (list(rows["row"]), list(rows["amount"])) == (list(missed.index[:5]), list(missed["amount"][:5]))
 
@@ -140,10 +156,10 @@ def test_a_cell_gives_the_files_own_rows():
 def test_a_rule_and_its_guaranteed_twin_each_keep_to_their_own_rows(first):
     analysis = loaded(scored_table(), scores=SCORE_COLUMNS, reserved_share=0.3)
     result = chosen_result(analysis)
-    threshold_by_rule(analysis, result, first)
+    by_rule(analysis, result, first)
     found = (
-        threshold_by_rule(analysis, result, "recall:0.8"),
-        threshold_by_rule(analysis, result, "guaranteed-recall:0.8"),
+        by_rule(analysis, result, "recall:0.8"),
+        by_rule(analysis, result, "guaranteed-recall:0.8"),
     )
     expected = [
         choose_threshold(rows.actual, rows.scores, "recall:0.8")
@@ -156,5 +172,6 @@ def test_a_rule_and_its_guaranteed_twin_each_keep_to_their_own_rows(first):
 def test_a_renamed_model_keeps_its_rule_and_stays_in_use(analysis):
     act(analysis, "crowded", "rule", rule="f1")
     act(analysis, "tied", "rule", rule="0.5")
-    analysis.edit("tied", replace(chosen_result(analysis).variant, name=" Vendor  model "))
+    seen = chosen_result(analysis).variant
+    analysis.edit(seen, replace(seen, name=" Vendor  model "))
     assert (chosen_result(analysis).name, reasons(analysis)[1]) == ("Vendor model", "Fixed at 0.5")

@@ -3,14 +3,14 @@
 from sklearn.metrics import confusion_matrix
 
 from benchmarks.steps import wait_for_curves
-from engine.analysis.library import Library, autosave_of
-from engine.views.report import build_report
+from engine.analysis.library import Library, Visit, autosave_of
+from engine.exports.documents import report_of
 
 CELLS = ("tn", "fp", "fn", "tp")
 
 
 def open_dashboard(page, server, analysis):
-    Library(server.home).add(analysis)
+    analysis = Library(server.home).add(analysis.state, Visit())
     autosave_of(analysis).close()
     page.goto(f"{server.url}/thresholds?analysis={analysis.id}")
     wait_for_curves(page)
@@ -18,7 +18,7 @@ def open_dashboard(page, server, analysis):
 
 def open_report(page, analysis, folder):
     path = folder / "report.html"
-    path.write_text(build_report(analysis), encoding="utf-8")
+    path.write_text(report_of(analysis.state), encoding="utf-8")
     page.context.set_offline(True)
     page.goto(path.as_uri())
 

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 
 from benchmarks.steps import press, slide_to, wait_for_answer, wait_for_curves
 from benchmarks.tab import settle
-from engine.analysis.thresholds import threshold_by_rule
 from engine.evaluation.business import Costs
 from engine.evaluation.decisions import Decisions, Pin
 from engine.evaluation.rules import choose_threshold
+from engine.evaluation.thresholds import threshold_by_rule
 from engine.training.sampling import Sampling
 from engine.training.variant import Variant
 from tests.browser.exploring import open_dashboard, shown_counts, shown_threshold, true_counts, type_threshold
@@ -200,8 +200,11 @@ def test_one_click_guarantees_recall_and_raw_scores_can_be_shown(page, server):
     expect(page.get_by_test_id("threshold-reason")).to_contain_text("90%, with 95% confidence, chosen on reserved rows")
     expect(page.get_by_test_id("threshold-notice")).to_contain_text("more false alarms")
     analysis.reserve_rows()
-    analysis.lineup.wait()
-    assert shown_threshold(page) == threshold_by_rule(analysis, analysis.results()[0], "guaranteed-recall:0.9").value
+    analysis.fitting.wait()
+    assert (
+        shown_threshold(page)
+        == threshold_by_rule(analysis.evaluation, analysis.evaluation.models[0], "guaranteed-recall:0.9").value
+    )
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 820)])
@@ -211,7 +214,9 @@ def test_ten_models_are_accessible_and_fit_the_width(new_page, server, scheme, w
     analysis = loaded(
         table.assign(**{name: table["crowded"] ** (1 + index) for index, name in enumerate(names)}), scores=tuple(names)
     )
-    analysis.decide(Decisions(rule="recall:0.8", costs=Costs(fn=9), pins=(Pin(analysis.results()[0].key, 0.1, "Why"),)))
+    analysis.decide(
+        lambda _: Decisions(rule="recall:0.8", costs=Costs(fn=9), pins=(Pin(analysis.results()[0].key, 0.1),))
+    )
     page = new_page(color_scheme=scheme, viewport={"width": width, "height": 720})
     open_dashboard(page, server, analysis)
     page.get_by_role("tab", name="Scores").focus()

@@ -1,7 +1,6 @@
 from playwright.sync_api import expect
 
 from benchmarks.steps import press, slide_to, wait_for_curves
-from engine.analysis.thresholds import chosen_result, threshold_of
 from engine.evaluation.business import Costs
 from engine.evaluation.decisions import Decisions, Pin
 from tests.browser.exploring import (
@@ -19,12 +18,12 @@ from tests.tables import claims, fitted, quick
 def test_the_slider_works_offline_and_gives_the_dashboards_counts(new_page, server, tmp_path):
     analysis = fitted(claims(), "logistic", "tree", "prim")
     tree = analysis.results()[1]
-    analysis.decide(Decisions(model="logistic", rule="cost", costs=Costs(fn=8), pins=(Pin(tree.key, 0.2, "Why"),)))
-    result, report, dashboard = chosen_result(analysis), new_page(), new_page()
+    analysis.decide(lambda _: Decisions(model="logistic", rule="cost", costs=Costs(fn=8), pins=(Pin(tree.key, 0.2),)))
+    result, report, dashboard = analysis.state.result(), new_page(), new_page()
     open_report(report, analysis, tmp_path)
     open_dashboard(dashboard, server, analysis)
     wait_for_curves(report)
-    decided = threshold_of(analysis, result).value
+    decided = analysis.state.threshold(result)
     assert shown_threshold(report) == decided
     assert shown_counts(report) == shown_counts(dashboard)
     _, fp, fn, tp = shown_counts(report)
@@ -53,7 +52,7 @@ def test_markup_in_names_stays_text(page, tmp_path):
     table = claims().replace({"fraud": markup, "Süd": markup}).rename(columns={"amount": markup})
     analysis = fitted(table, quick("tree", name=markup), "prim")
     analysis.rename(markup)
-    analysis.decide(Decisions(model=markup, costs=Costs(amount_column=markup)))
+    analysis.decide(lambda _: Decisions(model=markup, costs=Costs(amount_column=markup)))
     open_report(page, analysis, tmp_path)
     wait_for_curves(page)
     press(page, "Pin")

@@ -125,7 +125,7 @@ def test_a_run_that_cannot_be_written_leaves_the_last_one_whole(skewlens, tmp_pa
 
     skewlens("run claims.csv --target outcome --scores amount --out out")
     before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
-    monkeypatch.setattr("engine.cli.outputs.build_report", full)
+    monkeypatch.setattr("engine.exports.folder.report_of", full)
     assert "No space left" in skewlens("run claims.csv --target outcome --scores age --out out")[2]
     assert {path: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
 
@@ -142,8 +142,8 @@ def test_a_number_is_predicted_or_cut(skewlens, tmp_path):
 def test_exported_settings_reproduce_the_analysis(skewlens, tmp_path):
     tuned = Variant("Tuned line", "logistic", search=Search(50, seconds=1e-6))
     analysis = fitted(claims(1500), quick("forest", sampling=Sampling("under", 0.5)), tuned, seed=4, exclude=("age",))
-    analysis.decide(Decisions(rule="f1").with_threshold(analysis.results()[1].key, 0.123, "test"))
-    (tmp_path / "kept.json").write_text(Settings.of(analysis).dumps())
+    analysis.decide(lambda _: Decisions(rule="f1").with_threshold(analysis.results()[1].key, 0.123, "test"))
+    (tmp_path / "kept.json").write_text(Settings.of(analysis.state).dumps())
     assert skewlens("run claims.csv --settings kept.json --out out")[0] == 0
     scores, results = outputs(tmp_path)
     for result in analysis.results():

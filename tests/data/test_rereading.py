@@ -1,9 +1,8 @@
-from dataclasses import replace
-
 import pytest
 
+from engine.analysis.opening import open_file
+from engine.analysis.session import Analysis
 from engine.analysis.settings import Settings
-from engine.analysis.state import Analysis
 from engine.data.dataset import Question
 from engine.errors import InputError
 from tests.data.tables import claims, read, source
@@ -13,13 +12,12 @@ KINDS = (("âge", "category"),)
 
 
 def test_trying_another_encoding_and_going_back_keeps_the_kinds():
-    analysis = Analysis()
-    analysis.load(source(FILE, kinds=KINDS), Question("outcome"), models=())
+    analysis = Analysis(open_file(source(FILE, kinds=KINDS), Question("outcome"), models=()))
     before = analysis.dataset.fingerprint
-    analysis.reread(replace(analysis.source.options, encoding="cp1251"))
+    analysis.reread(encoding="cp1251")
     assert "âge" not in analysis.table.frame
-    assert Settings.of(analysis).reading.kinds == ()
-    analysis.reread(replace(analysis.source.options, encoding="utf-8"))
+    assert Settings.of(analysis.state).reading.kinds == ()
+    analysis.reread(encoding="utf-8")
     assert (analysis.table.column("âge").kind, analysis.dataset.fingerprint) == ("category", before)
 
 

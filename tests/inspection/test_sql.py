@@ -13,7 +13,6 @@ import sqlglot
 
 from engine.analysis.saving import to_archive
 from engine.analysis.scoring import score_file
-from engine.analysis.thresholds import threshold_of
 from engine.cli import main
 from engine.inspection.sql.query import rules_sql
 from engine.training.variant import Variant
@@ -80,7 +79,7 @@ def answer(tmp_path):
     def run(analysis, frame, load, dialect, position=0, threshold=None, **options):
         result, path = analysis.results()[position], tmp_path / "rows.csv"
         if threshold is None and result.dataset.task == "classification":
-            threshold = threshold_of(analysis, result).value
+            threshold = analysis.state.threshold(result)
         frame.to_csv(path, index=False)
         query = rules_sql(result, threshold, analysis.table, analysis.source, dialect=dialect, **options)
         with closing(load(path)) as database:
@@ -91,7 +90,7 @@ def answer(tmp_path):
 
 
 def assert_same(found, analysis, frame, position=0):
-    expected = score_file(analysis, analysis.results()[position], source_of(frame)).rows
+    expected = score_file(analysis.state, analysis.results()[position], source_of(frame)).rows
     assert found.shape == expected.shape
     assert expected.iloc[:, frame.shape[1]].nunique() > 1
     added = slice(frame.shape[1], None)
@@ -200,14 +199,14 @@ def test_a_numeric_target_gets_a_score_alone_even_from_one_leaf(answer, load, di
 @pytest.mark.parametrize("dialect", ["snowflake", "bigquery"])
 def test_a_translation_means_the_same_when_translated_back(analysis, tmp_path, dialect):
     result, new = analysis.results()[0], accounts(100, seed=2)
-    query = rules_sql(result, threshold_of(analysis, result).value, analysis.table, analysis.source, dialect=dialect)
+    query = rules_sql(result, analysis.state.threshold(result), analysis.table, analysis.source, dialect=dialect)
     new.to_csv(tmp_path / "rows.csv", index=False)
     found = duckdb_import(tmp_path / "rows.csv").execute(sqlglot.transpile(query, dialect, "duckdb")[0]).df()
     assert_same(found, analysis, new)
 
 
 def test_the_command_prints_the_query_or_says_what_to_choose(analysis, tmp_path, capsys):
-    (path := tmp_path / "saved.skewlens").write_bytes(to_archive(analysis))
+    (path := tmp_path / "saved.skewlens").write_bytes(to_archive(analysis.state))
     main(["sql", str(path), "--model", "prim", "--dialect", "mysql", "--table", "bank.accounts"])
     assert "FROM `bank`.`accounts`" in capsys.readouterr().out
     for words, advice in (

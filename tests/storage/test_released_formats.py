@@ -7,15 +7,16 @@ import pytest
 
 from engine.analysis.saving import from_archive
 from engine.analysis.scoring import score_file
-from engine.analysis.thresholds import chosen_result, live_pins, threshold_of
+from engine.analysis.session import Analysis
 from engine.evaluation.business import Costs
-from engine.views.report import build_report
+from engine.evaluation.thresholds import live_pins, threshold_of
+from engine.exports.documents import report_of
 
 MODELS = ["tree", "forest", "mars", "prim", "hme", "mlp", "logistic", "boosting"]
 
 
 def opened(name):
-    return from_archive(Path(__file__).parent / f"{name}.skewlens", name)
+    return Analysis(from_archive(Path(__file__).parent / f"{name}.skewlens", name))
 
 
 @pytest.mark.parametrize(
@@ -26,17 +27,18 @@ def test_every_model_still_gives_the_scores_that_were_stored(name, models):
     assert [result.name for result in analysis.results()] == models
     test_rows = analysis.dataset.rows[analysis.dataset.test]
     for result in analysis.results():
-        rescored = score_file(analysis, result, analysis.source).rows["score"][test_rows]
+        rescored = score_file(analysis.state, result, analysis.source).rows["score"][test_rows]
         np.testing.assert_allclose(rescored, result.scored("test").scores, rtol=1e-9)
-    assert chosen_result(analysis).name in build_report(analysis)
+    assert analysis.state.result().name in report_of(analysis.state)
 
 
 def test_version_1_keeps_its_decisions():
     analysis = opened("version_1")
+    evaluation = analysis.evaluation
     results = {result.name: result for result in analysis.results()}
-    assert (analysis.title, chosen_result(analysis).name) == ("Claims", "mars")
-    assert analysis.decisions.costs == Costs(fp=40, fn=5, amount_column="amount")
-    assert threshold_of(analysis, results["forest"]).value == 0.3
-    assert threshold_of(analysis, results["tree"]).rule == "recall:0.8"
-    assert [(result.name, pin.threshold) for result, pin in live_pins(analysis)] == [("prim", 0.25)]
-    assert (len(results["tuned"].run.trials), len(analysis.study.cells)) == (3, 2)
+    assert (analysis.state.title, analysis.state.result().name) == ("Claims", "mars")
+    assert analysis.state.decisions.costs == Costs(fp=40, fn=5, amount_column="amount")
+    assert threshold_of(evaluation, evaluation.model("forest")).value == 0.3
+    assert threshold_of(evaluation, evaluation.model("tree")).rule == "recall:0.8"
+    assert [(result.name, pin.value) for result, pin in live_pins(evaluation)] == [("prim", 0.25)]
+    assert (len(results["tuned"].run.trials), len(analysis.state.current_study.cells)) == (3, 2)

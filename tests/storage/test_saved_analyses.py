@@ -9,7 +9,6 @@ import stat
 import subprocess
 import sys
 import zipfile
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -17,16 +16,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.driving import ROOT
-from engine.analysis.library import Library, autosave_of
-from engine.analysis.saving import from_archive, snapshot, to_archive
+from engine.analysis.library import Library, Visit, autosave_of
+from engine.analysis.saving import from_archive, to_archive
+from engine.analysis.session import Analysis
 from engine.data.building import build_dataset
-from engine.data.source import ReadOptions
 from engine.errors import InputError
 from engine.evaluation.business import Costs
 from engine.evaluation.decisions import Decisions, Pin
 from engine.storage import codec
 from engine.storage.format import Snapshot
-from engine.storage.store import AnalysisFolder, new_id
+from engine.storage.store import AnalysisFolder
 from engine.training.sampling import Sampling
 from engine.training.variant import Search
 from tests.tables import claims, finish, fitted, loaded, quick
@@ -35,17 +34,21 @@ from tests.tables import claims, finish, fitted, loaded, quick
 @pytest.fixture(scope="module")
 def analysis():
     made = fitted(claims(400), quick("tree", sampling=Sampling("over")), quick("logistic", search=Search(2)))
-    made.decide(Decisions(rule="cost", costs=Costs(fn=20), pins=(Pin(made.results()[0].key, 0.2, "by hand"),)))
+    made.decide(lambda _: Decisions(rule="cost", costs=Costs(fn=20), pins=(Pin(made.results()[0].key, 0.2),)))
     return made
 
 
 @pytest.fixture(scope="module")
 def archive(analysis):
-    return to_archive(analysis)
+    return to_archive(analysis.state)
 
 
 def assert_same(first, second):
-    assert (first.decisions, first.question, first.source) == (second.decisions, second.question, second.source)
+    assert (first.state.decisions, first.question, first.source) == (
+        second.state.decisions,
+        second.question,
+        second.source,
+    )
     for mine, theirs in zip(first.results(), second.results(), strict=True):
         assert (mine.variant, mine.run.trials) == (theirs.variant, theirs.run.trials)
         np.testing.assert_array_equal(mine.scored("all").scores, theirs.scored("all").scores)
@@ -69,45 +72,35 @@ def test_any_plain_value_reads_back_equal(value):
 
 
 def test_one_file_holds_the_whole_analysis(analysis, archive):
-    assert_same(analysis, from_archive(io.BytesIO(archive), "copy"))
+    assert_same(analysis, Analysis(from_archive(io.BytesIO(archive), "copy")))
 
 
 def test_changes_are_saved_privately_and_found_by_another_server(tmp_path):
-    analysis = loaded(claims(300), "logistic")
-    Library(tmp_path).add(analysis)
+    analysis = Library(tmp_path).add(loaded(claims(300), "logistic").state, Visit())
     finish(analysis).rename("March claims")
     autosave_of(analysis).flush()
     restarted = Library(tmp_path)
-    assert_same(analysis, restarted.open(analysis.id))
+    assert_same(analysis, restarted.open(analysis.id, Visit()))
     assert restarted.saved()[analysis.id].title == "March claims"
     assert not any(stat.S_IMODE(path.stat().st_mode) & 0o077 for path in tmp_path.rglob("*"))
     restarted.delete(analysis.id)
     with pytest.raises(InputError, match="no analysis at that link"):
-        restarted.open(analysis.id)
+        restarted.open(analysis.id, Visit())
 
 
 def test_an_analysis_that_nobody_holds_leaves_memory(tmp_path):
-    library, analysis = Library(tmp_path), fitted(claims(300), "logistic")
-    library.add(analysis)
+    library = Library(tmp_path)
+    analysis = library.add(fitted(claims(300), "logistic").state, Visit())
     autosave_of(analysis).flush()
     del analysis
     gc.collect()
     assert (len(library._open), len(library.saved())) == (0, 1)
 
 
-def test_a_fit_that_a_stop_interrupted_starts_again(tmp_path):
-    saved, analysis_id = snapshot(loaded(claims(300), "logistic", "tree")), new_id()
-    interrupted = replace(saved.pieces["choices"], fitting=("logistic",))
-    AnalysisFolder(tmp_path, analysis_id).write(replace(saved, pieces={**saved.pieces, "choices": interrupted}))
-    reopened = Library(tmp_path).open(analysis_id)
-    reopened.lineup.wait()
-    assert [result.name for result in reopened.results()] == ["logistic"]
-
-
 @pytest.mark.parametrize("link", ["../../etc", "", "0" * 31])
 def test_a_link_names_nothing_outside_the_store(tmp_path, link):
     with pytest.raises(InputError, match="does not name an analysis"):
-        Library(tmp_path).open(link)
+        Library(tmp_path).open(link, Visit())
 
 
 @given(st.floats(0, 0.999), st.booleans())
@@ -121,7 +114,7 @@ def test_damage_anywhere_gives_a_sentence_or_changes_nothing(analysis, archive, 
     if isinstance(outcome, str):
         assert outcome.startswith("claims.skewlens is ")
     else:
-        assert_same(analysis, outcome)
+        assert_same(analysis, Analysis(outcome))
 
 
 def test_a_newer_file_asks_for_an_upgrade(archive):
@@ -157,19 +150,18 @@ def test_a_full_disk_keeps_the_last_save_and_says_so(tmp_path, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    analysis = fitted(claims(300), "logistic")
-    Library(tmp_path).add(analysis)
+    analysis = Library(tmp_path).add(fitted(claims(300), "logistic").state, Visit())
     autosave = autosave_of(analysis)
     autosave.flush()
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
-        analysis.decide(Decisions(rule="f1"))
+        analysis.decide(lambda _: Decisions(rule="f1"))
         autosave.flush()
     assert "No space left" in autosave.problem
-    assert Library(tmp_path).open(analysis.id).decisions == Decisions()
+    assert Library(tmp_path).open(analysis.id, Visit()).state.decisions == Decisions()
     analysis.rename("Room again")
     autosave.flush()
-    assert (autosave.problem, Library(tmp_path).open(analysis.id).decisions.rule) == ("", "f1")
+    assert (autosave.problem, Library(tmp_path).open(analysis.id, Visit()).state.decisions.rule) == ("", "f1")
 
 
 KILLED_SAVE = """
@@ -182,19 +174,25 @@ for step in range(5):
     if os.fork() == 0:
         calls = itertools.count()
         os.fsync = lambda _: next(calls) == step and os.kill(os.getpid(), signal.SIGKILL)
-        AnalysisFolder(Path(sys.argv[1]), f"{step:032}").write(Snapshot("new", "", {"a": "new", "b": "new"}))
+        folder = AnalysisFolder(Path(sys.argv[1]), f"{step:032}")
+        with folder.writing():
+            folder.write(Snapshot("new", "", {"a": "new", "b": "new"}))
         os._exit(0)
     print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
 """
 
 
 def test_a_kill_at_any_step_of_a_save_leaves_the_old_or_the_new_whole(tmp_path):
-    shelves = [AnalysisFolder(tmp_path, f"{step:032}") for step in range(5)]
-    for shelf in shelves:
-        shelf.write(Snapshot("old", "", {"a": "old", "b": "old"}))
+    folders = [AnalysisFolder(tmp_path, f"{step:032}") for step in range(5)]
+    for folder in folders:
+        with folder.writing():
+            folder.write(Snapshot("old", "", {"a": "old", "b": "old"}))
     ended = subprocess.run([sys.executable, "-c", KILLED_SAVE, tmp_path], cwd=ROOT, capture_output=True, check=True)
     assert ended.stdout.split() == [b"%d" % -signal.SIGKILL] * 5
-    found = [{saved.title, *saved.pieces.values()} for saved in (shelf.read() for shelf in shelves)]
+    found = []
+    for folder in folders:
+        with folder.reading() as saved:
+            found.append({saved.title, *saved.pieces.values()})
     assert found == [{"old"}] * 4 + [{"new"}]
 
 
@@ -202,12 +200,12 @@ def test_a_save_while_the_file_is_read_again_pairs_no_table_with_anothers_models
     analysis, saves = fitted(claims(300), "logistic"), []
 
     def build_after_a_save(table, question):
-        saves.append(to_archive(analysis))
+        saves.append(to_archive(analysis.state))
         return build_dataset(table, question)
 
-    monkeypatch.setattr("engine.analysis.state.build_dataset", build_after_a_save)
-    analysis.reread(ReadOptions(kinds=(("age", "category"),)))
-    reopened = from_archive(io.BytesIO(saves[0]), "claims.skewlens")
+    monkeypatch.setattr("engine.analysis.opening.build_dataset", build_after_a_save)
+    analysis.reread(kinds=(("age", "category"),))
+    reopened = Analysis(from_archive(io.BytesIO(saves[0]), "claims.skewlens"))
     (result,) = reopened.results()
     assert reopened.table.column("age").kind == "number"
     np.testing.assert_array_equal(result.score(reopened.dataset.X)[reopened.dataset.test], result.scored("test").scores)

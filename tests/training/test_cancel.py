@@ -27,4 +27,4 @@ def test_a_fit_that_the_servers_end_cuts_short_is_no_failure(caplog):
     (pool := ThreadPoolExecutor(1)).shutdown()
     activity = Activity(lambda _: pool.submit(print))
     activity.wait()
-    assert (activity.state, activity.problem, caplog.text) == ("cancelled", "", "")
+    assert (activity.state, activity.problem, caplog.text) == ("cancelled", None, "")

@@ -61,7 +61,7 @@ def test_results_equal_local_ones_and_the_data_travels_once(client, monkeypatch)
 def test_progress_arrives_from_inside_a_job_and_cancel_frees_the_workers(client):
     analysis = on_cluster(client, 40_000, Variant("huge", "forest", {"n_estimators": 5000}))
     analysis.fit()
-    ((_, activity),) = analysis.lineup.running()
+    ((_, activity),) = analysis.running()
     until(lambda: activity.done > 0)
     analysis.cancel()
     until(lambda: not busy_workers(client))
@@ -74,8 +74,8 @@ def test_a_refusal_on_a_worker_arrives_as_its_sentence(client):
         client, 20_000, Variant("huge", "mlp", {"hidden_layer_sizes": (4096,) * 8, "batch_size": 65536})
     )
     analysis.fit()
-    analysis.lineup.wait()
-    assert "GB of memory" in analysis.lineup.activity(analysis.lineup.variants[0]).problem
+    analysis.fitting.wait()
+    assert "GB of memory" in analysis.state.unfinished[analysis.variants[0].id].text
 
 
 def test_a_killed_worker_costs_nothing_but_time(client):
@@ -86,7 +86,7 @@ def test_a_killed_worker_costs_nothing_but_time(client):
     until(lambda: any(client.processing().values()))
     victim = next(address for address, tasks in client.processing().items() if tasks)
     psutil.Process(processes[victim]).kill()
-    assert analysis.lineup.running()
+    assert analysis.running()
     assert_same_scores(finish(analysis), fitted(claims(8000), forest))
 
 
@@ -95,7 +95,7 @@ def test_a_scheduler_without_workers_is_named_and_not_waited_for(monkeypatch, ca
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
         analysis = loaded(claims(300), quick("logistic"), workers=open_workers(cluster.scheduler_address))
         analysis.fit()
-        until(lambda: not analysis.lineup.running())
+        until(lambda: not analysis.running())
         remote._link(cluster.scheduler_address).client.close()
     assert "has no workers. Waiting up to 2 seconds" in caplog.text
-    assert "has no workers. Start one" in analysis.lineup.activity(analysis.lineup.variants[0]).problem
+    assert "has no workers. Start one" in analysis.state.unfinished[analysis.variants[0].id].text

@@ -69,7 +69,7 @@ def test_a_search_ends_when_its_time_is_up():
 def test_a_search_runs_again_when_its_rows_become_test_rows():
     analysis = fitted(claims(600), Variant("tuned", "logistic", search=Search(4)))
     before = analysis.results()[0].run.trials
-    analysis.ask(replace(analysis.question, test_share=0.5))
+    analysis.ask(test_share=0.5)
     assert finish(analysis).results()[0].run.trials != before
 
 

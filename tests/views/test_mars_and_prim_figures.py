@@ -88,7 +88,7 @@ def test_the_solid_dots_lie_within_the_drawn_box(results):
 
 def test_the_reports_figures_hold_one_point_per_box_and_no_rows(results):
     result = results["prim"]
-    figures = prim.report_figures(result, result.dataset, 0.2)
+    figures = prim.pictures(result, 0.2)
     assert len(figures) == 2
     for _, figure in figures:
         assert max(len(trace.x) for trace in figure.data) <= len(result.model.rules())

@@ -7,7 +7,7 @@ from engine import Sampling
 from engine.models.rules import DecisionRule
 from engine.training.variant import Variant
 from engine.views.forest import importance_figure, out_of_bag_figure
-from engine.views.tree import pruning_figure, report_figures
+from engine.views.tree import pictures, pruning_figure
 from engine.views.tree_cards import MOST_SPLITS, tree_cards
 from engine.views.tree_counts import TreeCounts
 from tests.tables import claims, fitted, quick
@@ -48,7 +48,7 @@ def test_a_large_tree_is_sent_in_part_and_any_branch_can_be_drawn(results):
 
 
 def test_figures_keep_a_column_name_as_text(results):
-    [(_, outline)] = report_figures(results["tree"], results["tree"].dataset, 0.15)
+    [(_, outline)] = pictures(results["tree"], 0.15)
     for figure in (outline, importance_figure(results["forest"])):
         text = str(figure.to_dict())
         assert "&lt;b&gt;amount" in text

@@ -1,4 +1,4 @@
-"""What the explorer is told: a small description of the analysis, and bulky scores that it fetches once."""
+"""What the explorer is told: a small description of an evaluation, and bulky scores that it fetches once."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -7,17 +7,14 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype, is_string_dtype
 
-from ...analysis import thresholds
-from ...analysis.state import Analysis
-from ...data.dataset import Dataset
-from ...data.table import Column, Table
+from ...evaluation import thresholds
 from ...evaluation.counts import CELLS
+from ...evaluation.evaluation import Candidate, Evaluation
 from ...evaluation.rule_kinds import rule_menu
 from ...evaluation.segments import MOST_SEGMENTS, by_segment
 from ...evaluation.spelling import parse_rule
-from ...training.result import Result
-from ...types import Part
 from ...wording import number
 from ..theme import GUIDE, NEGATIVE, PLOTLY_CONFIG, POSITIVE, inert
 from .packing import or_null, pack_scores
@@ -31,100 +28,97 @@ class Payload:
     scores: dict[str, Callable[[], bytes]]
 
 
-def report_payload(analysis: Analysis) -> Payload:
-    """Test rows only, and nothing that needs a server."""
-    return _payload(analysis, ["test"], is_live=False)
+def offline_payload(evaluation: Evaluation) -> Payload:
+    """The judging rows only, and nothing that needs a server."""
+    return _payload(evaluation, [evaluation.roles.judging], is_live=False)
 
 
-def dashboard_payload(analysis: Analysis, part: Part, segment_column: str | None) -> Payload:
-    payload = _payload(analysis, analysis.parts, is_live=True)
-    chosen = thresholds.chosen_result(analysis)
-    columns = [column for column in _table(analysis).columns if column.name != chosen.dataset.question.target]
-    segment_columns = _segment_columns(_table(analysis), chosen.dataset)
+def dashboard_payload(evaluation: Evaluation, part: str, segment_column: str | None) -> Payload:
+    payload = _payload(evaluation, evaluation.shown_sets, is_live=True)
+    table, subject = evaluation.sets[part].table, evaluation.subject
+    dtypes = {name: dtype for name, dtype in table.dtypes.items() if name != subject.target}
+    segment_columns = _segment_columns(dtypes, set(subject.predictors))
     data = payload.data | {
         "part": part,
         "rules": rule_menu(),
-        "amountColumns": [column.name for column in columns if column.kind == "number"],
+        "amountColumns": [name for name, dtype in dtypes.items() if is_numeric_dtype(dtype)],
         "segmentColumns": segment_columns,
-        "segments": _segments(analysis, chosen, part, segment_column) if segment_column in segment_columns else None,
-        "alertsAmong": f"{number(analysis.decisions.volume or len(chosen.dataset.test))} {analysis.unit}",
-        "hasReservedRows": bool(len(chosen.dataset.reserved)),
+        "segments": _segments(evaluation, part, segment_column) if segment_column in segment_columns else None,
+        "alertsAmong": f"{number(thresholds.terms_of(evaluation).volume or 0)} {subject.unit}",
+        "hasReservedRows": evaluation.roles.guaranteeing is not None,
     }
     return Payload(data, payload.scores)
 
 
-def _payload(analysis: Analysis, parts: Sequence[Part], is_live: bool) -> Payload:
-    chosen, decisions = thresholds.chosen_result(analysis), analysis.decisions
-    dataset, costs = chosen.dataset, decisions.costs_in_force
-    amounts = thresholds.amount_column(analysis)
-    priced_by = "" if amounts is None else f"/{_table(analysis).fingerprint}/{amounts.name}"
+def _payload(evaluation: Evaluation, parts: Sequence[str], is_live: bool) -> Payload:
+    chosen, decisions, subject = thresholds.chosen_model(evaluation), evaluation.decisions, evaluation.subject
+    costs, amount_column = decisions.costs_in_force, thresholds.amount_column(evaluation)
     scores: dict[str, Callable[[], bytes]] = {}
     models = []
-    for result in analysis.results():
+    for model in evaluation.models:
         ids: dict[str, str] = {}
         for part in parts:
-            ids[part] = f"{result.key}/{part}{priced_by}"
-            scores[ids[part]] = partial(_pack, result, part, amounts)
-            if is_live and result.is_corrected:
-                ids[f"{part}-raw"] = f"{result.key}/{part}-raw"
-                scores[ids[f"{part}-raw"]] = partial(_pack, result, part, None, raw=True)
-        models.append(_model(analysis, result, is_live) | {"scores": ids})
+            # A dashboard's tab keeps scores from page to page, so there an id must change whenever they do.
+            ids[part] = f"{model.key}/{evaluation.sets[part].key}/{amount_column}" if is_live else model.key
+            scores[ids[part]] = partial(_pack, evaluation, model, part)
+            if is_live and model.is_calibrated:
+                ids[f"{part}-raw"] = f"{model.key}/{evaluation.sets[part].key}-raw"
+                scores[ids[f"{part}-raw"]] = partial(_pack, evaluation, model, part, raw=True)
+        models.append(_model(evaluation, model, is_live) | {"scores": ids})
     data = {
         "isLive": is_live,
-        "unit": analysis.unit,
-        "positiveName": dataset.positive_name,
-        "negativeName": dataset.negative_name,
+        "unit": subject.unit,
+        "positiveName": subject.positive_name,
+        "negativeName": subject.negative_name,
         "part": parts[0],
-        "parts": {part: thresholds.PART_NAMES[part] for part in parts},
+        "parts": {part: evaluation.sets[part].title for part in parts},
         "models": models,
         "chosen": chosen.name,
-        "pins": [asdict(pin) for _, pin in thresholds.live_pins(analysis)],
+        "pins": [
+            {"key": model.key, "threshold": pin.value, "reason": pin.reason, "rule": pin.rule, "part": pin.part}
+            for model, pin in thresholds.live_pins(evaluation)
+        ],
         "terms": {
-            "costs": costs and asdict(costs) | {"amount_column": None if amounts is None else amounts.name},
+            "costs": costs and asdict(costs) | {"amount_column": amount_column},
             "baseRate": decisions.base_rate,
             "volume": decisions.volume,
         },
-        "nearBest": costs and {"key": chosen.key, "range": list(thresholds.near_best(analysis, chosen))},
-        "costRange": costs and _cost_range(analysis, chosen),
+        "nearBest": costs and {"key": chosen.key, "range": list(thresholds.near_best(evaluation, chosen))},
+        "costRange": costs and _cost_range(evaluation, chosen),
         "colours": {"positive": POSITIVE, "negative": NEGATIVE, "guide": GUIDE},
         "plotlyConfig": PLOTLY_CONFIG,
     }
     return Payload(data, scores)
 
 
-def _table(analysis: Analysis) -> Table:
-    assert analysis.table is not None
-    return analysis.table
-
-
-def _segment_columns(table: Table, dataset: Dataset) -> list[str]:
+def _segment_columns(dtypes: dict[str, Any], predictors: set[str]) -> list[str]:
     """The first is shown unasked, so predictors with a few levels lead, and identifiers come last."""
 
-    def rank(column: Column) -> tuple[bool, bool]:
-        has_few_levels = column.kind == "category" and len(table.frame[column.name].cat.categories) <= MOST_SEGMENTS
-        return not has_few_levels, column.name not in dataset.columns
+    def rank(name: str) -> tuple[bool, bool]:
+        is_category = isinstance(dtypes[name], pd.CategoricalDtype)
+        return not (is_category and len(dtypes[name].categories) <= MOST_SEGMENTS), name not in predictors
 
-    usable = [column for column in table.columns if column.kind != "text" and column.name != dataset.question.target]
-    return [column.name for column in sorted(usable, key=rank)]
-
-
-def _pack(result: Result, part: Part, amounts: pd.Series | None, raw: bool = False) -> bytes:
-    return pack_scores(result.scored(part, raw), thresholds.amounts_of(amounts, result, part))
+    return sorted((name for name, dtype in dtypes.items() if not is_string_dtype(dtype)), key=rank)
 
 
-def _model(analysis: Analysis, result: Result, is_live: bool) -> dict[str, Any]:
+def _pack(evaluation: Evaluation, model: Candidate, part: str, raw: bool = False) -> bytes:
+    amounts = None if raw else thresholds.amounts_of(evaluation, model, part)
+    return pack_scores(evaluation.scored(model, part, raw), amounts)
+
+
+def _model(evaluation: Evaluation, model: Candidate, is_live: bool) -> dict[str, Any]:
     """`usual` is the threshold to go back to: that of the model's rule, or in a report the one decided on."""
-    threshold = usual = thresholds.threshold_of(analysis, result)
+    threshold = usual = thresholds.threshold_of(evaluation, model)
     if is_live:
-        rule = analysis.decisions.rule_for(result.name)
+        rule = evaluation.decisions.rule_for(model.name)
         is_fixed = parse_rule(rule).kind == "fixed"
-        usual = thresholds.threshold_by_rule(analysis, result, analysis.decisions.rule if is_fixed else rule)
+        usual = thresholds.threshold_by_rule(evaluation, model, evaluation.decisions.rule if is_fixed else rule)
     return {
-        "key": result.key,
-        "name": result.name,
-        "plotlyName": inert(result.name, 40),
-        "colour": result.colour,
-        "isProbability": result.run.is_probability or result.is_corrected,
+        "key": model.key,
+        "name": model.name,
+        "plotlyName": inert(model.name, 40),
+        "colour": model.colour,
+        "isProbability": model.is_probability or model.is_calibrated,
         "threshold": _threshold(threshold),
         "usual": _threshold(usual),
     }
@@ -137,18 +131,18 @@ def _threshold(threshold: thresholds.Threshold) -> dict[str, Any]:
     return asdict(threshold) | {"title": rule.title, "kind": rule.kind, "numbers": list(rule.numbers)}
 
 
-def _cost_range(analysis: Analysis, result: Result) -> dict[str, Any] | None:
+def _cost_range(evaluation: Evaluation, model: Candidate) -> dict[str, Any] | None:
     """The interval that the report gives."""
-    threshold = thresholds.threshold_of(analysis, result).value
-    memo = ("cost", result.key, threshold, analysis.decisions.terms)
-    _, *ends = result.dataset.cache.get(memo, lambda: thresholds.cost_on_test_rows(analysis, result, threshold))
-    return {"key": result.key, "threshold": threshold, "range": ends} if all(map(math.isfinite, ends)) else None
+    threshold = thresholds.threshold_of(evaluation, model).value
+    _, *ends = thresholds.cost_of(evaluation, model, threshold)
+    seen = {"key": model.key, "part": evaluation.roles.judging, "threshold": threshold}
+    return seen | {"range": ends} if all(map(math.isfinite, ends)) else None
 
 
-def _segments(analysis: Analysis, result: Result, part: Part, column: str) -> dict[str, Any]:
-    threshold = thresholds.threshold_of(analysis, result).value
-    values = _table(analysis).frame[column].iloc[result.dataset.rows[result.rows(part)]]
-    segments = by_segment(result.scored(part), threshold, values)
+def _segments(evaluation: Evaluation, part: str, column: str) -> dict[str, Any]:
+    model = thresholds.chosen_model(evaluation)
+    threshold = thresholds.threshold_of(evaluation, model).value
+    segments = by_segment(evaluation.scored(model, part), threshold, evaluation.sets[part].column(column, model.key))
     rows = [
         {
             "name": name,
@@ -157,4 +151,4 @@ def _segments(analysis: Analysis, result: Result, part: Part, column: str) -> di
         }
         for index, name in enumerate(segments.names)
     ]
-    return {"column": column, "key": result.key, "part": part, "threshold": threshold, "rows": rows}
+    return {"column": column, "key": model.key, "part": part, "threshold": threshold, "rows": rows}

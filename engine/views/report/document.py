@@ -1,75 +1,88 @@
 """Puts the report's words, scripts and data into one file."""
 
 import gzip
+import html
 import json
 from base64 import b64encode
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-import plotly.graph_objects as go
-from jinja2 import Environment, StrictUndefined, Template
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ...analysis.state import Analysis
-from ...analysis.tables import leaderboard, performances
-from ...analysis.thresholds import best_result, chosen_result, threshold_of
 from ...evaluation.comparison import TASK_MEASURES
+from ...evaluation.evaluation import Evaluation
+from ...evaluation.tables import leaderboard, performances
+from ...evaluation.thresholds import chosen_model
 from ...evaluation.verdict import judge
-from .. import prim, regression, tree
+from .. import regression
 from ..explorer import assets
-from ..explorer.payload import report_payload
-from ..theme import PLOTLY_CONFIG
-from .decision import describe_decision
+from ..explorer.payload import offline_payload
+from ..theme import PLOTLY_CONFIG, Picture
+from .headline import describe_decision
 from .method import describe_method
 
 _HERE = Path(__file__).parent
-_PICTURED_MODELS = {"tree": tree.report_figures, "prim": prim.report_figures}
 
 
-def build_report(analysis: Analysis) -> str:
-    """The whole HTML file. It holds test scores and aggregates, and none of the table's rows."""
-    chosen, figures = chosen_result(analysis), _figures(analysis)
-    payload = report_payload(analysis) if chosen.dataset.task == "classification" else None
-    packed = {name: gzip.compress(pack(), 1, mtime=0) for name, pack in payload.scores.items()} if payload else {}
-    verdict = judge(performances(analysis, "test"), TASK_MEASURES[chosen.dataset.task][0])
-    return _template().render(
-        title=analysis.title,
+def build_report(evaluation: Evaluation, pictures: Sequence[Picture] = ()) -> str:
+    """The whole HTML file. It holds the judging rows' scores and aggregates, and none of the table's rows."""
+    chosen, part = chosen_model(evaluation), evaluation.roles.judging
+    pictures = [*_own_pictures(evaluation), *pictures]
+    verdict = judge(performances(evaluation, part), TASK_MEASURES[evaluation.task][0])
+    return _render(
+        "report.html.jinja",
+        evaluation,
+        pictures,
         chosen=chosen.name,
-        decision=describe_decision(analysis),
         verdict=verdict.sentence,
         is_leader=verdict.leader in (None, chosen.name),
-        leaderboard=leaderboard(analysis, "test"),
-        captions=[caption for caption, _ in figures],
-        method=describe_method(analysis),
-        data={
-            "explorer": payload and payload.data,
-            "scores": {name: b64encode(scores).decode() for name, scores in packed.items()},
-            "figures": [json.loads(figure.to_json()) for _, figure in figures],
-            "plotlyConfig": PLOTLY_CONFIG,
-        },
-        styles=assets.styles() + (_HERE / "report.css").read_text(encoding="utf-8"),
-        plotly=assets.PLOTLY_BUNDLE.read_text(encoding="utf-8"),
-        modules=_import_map(),
+        leaderboard=leaderboard(evaluation, part),
+        method=describe_method(evaluation),
     )
 
 
-def _figures(analysis: Analysis) -> list[tuple[str, go.Figure]]:
-    """The pictures of one tree and one set of boxes: the chosen model's, or else the best of their kind."""
-    chosen, results = chosen_result(analysis), analysis.results()
-    dataset = chosen.dataset
-    is_regression = dataset.task == "regression"
-    figures = regression.report_figures(results, dataset) if is_regression else []
-    for kind, pictures in _PICTURED_MODELS.items():
-        if alike := [result for result in results if result.variant.model == kind]:
-            result = chosen if chosen.variant.model == kind else best_result(alike)
-            threshold = None if is_regression else threshold_of(analysis, result).value
-            figures += pictures(result, dataset, threshold)
-    return figures
+def build_inline(evaluation: Evaluation) -> str:
+    """The explorer alone, for a notebook. Its frame keeps it apart from the notebook's page and from other cells."""
+    page = _render("inline.html.jinja", evaluation, _own_pictures(evaluation))
+    title = html.escape(f"Skewlens: {evaluation.subject.title}")
+    frame = 'width="100%" height="900" style="border:0" allow="fullscreen"'
+    return f'<iframe title="{title}" {frame} srcdoc="{html.escape(page)}"></iframe>'
+
+
+def _own_pictures(evaluation: Evaluation) -> list[Picture]:
+    return [regression.banded_picture(evaluation)] if evaluation.task == "regression" else []
+
+
+def _render(template: str, evaluation: Evaluation, pictures: Sequence[Picture], **words: Any) -> str:
+    payload = offline_payload(evaluation) if evaluation.task == "classification" else None
+    packed = {name: gzip.compress(pack(), 1, mtime=0) for name, pack in payload.scores.items()} if payload else {}
+    return (
+        _templates()
+        .get_template(template)
+        .render(
+            title=evaluation.subject.title,
+            decision=describe_decision(evaluation),
+            captions=[picture.caption for picture in pictures],
+            data={
+                "explorer": payload and payload.data,
+                "scores": {name: b64encode(scores).decode() for name, scores in packed.items()},
+                "figures": [json.loads(picture.figure.to_json()) for picture in pictures],
+                "plotlyConfig": PLOTLY_CONFIG,
+            },
+            styles=assets.styles() + (_HERE / "report.css").read_text(encoding="utf-8"),
+            plotly=assets.PLOTLY_BUNDLE.read_text(encoding="utf-8"),
+            modules=_import_map(),
+            **words,
+        )
+    )
 
 
 @cache
-def _template() -> Template:
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    return environment.from_string((_HERE / "report.html.jinja").read_text(encoding="utf-8"))
+def _templates() -> Environment:
+    loader = FileSystemLoader(_HERE)
+    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 
 
 def _import_map() -> dict[str, str]:

@@ -30,4 +30,12 @@ function setPrinting(isPrinting) {
 }
 addEventListener("beforeprint", () => setPrinting(true));
 addEventListener("afterprint", () => setPrinting(false));
-document.getElementById("print").addEventListener("click", () => print());
+document.getElementById("print")?.addEventListener("click", () => print());
+
+// In a notebook, the frame grows with what it shows.
+const frame = window.frameElement;
+if (frame && document.body.classList.contains("inline")) {
+  new ResizeObserver(() => {
+    frame.style.height = `${Math.ceil(document.documentElement.getBoundingClientRect().height)}px`;
+  }).observe(document.documentElement);
+}

@@ -2,9 +2,9 @@
 
 import { card, el, whenChanged } from "./dom.js";
 import { CELLS, percent } from "./formulas.js";
+import { EQUAL_COSTS } from "./store.js";
 import { whole } from "./words.js";
 
-export const EQUAL_COSTS = { tp: 0, fp: 1, fn: 1, tn: 0, amount_column: null };
 const TYPING_PAUSE = 400;
 const COST_LABELS = { tp: "A catch", fn: "A miss", fp: "A false alarm", tn: "One rightly left alone" };
 
@@ -17,27 +17,42 @@ export function costForm(store) {
   const volume = numeric("volume", { min: 1, max: 1e12 });
   const field = (name, input, title) => el("label.field", { title }, el("span", name), input);
 
+  /** Each field stands alone, so one that cannot be read holds up no other. */
+  function changeOf(input) {
+    const value = input.value ? input.valueAsNumber : null;
+    if (input === column) return { costs: { amount_column: column.value || null } };
+    if (input === baseRate) return { baseRate: value && value / 100 };
+    if (input === volume) return { volume: value };
+    return { costs: { [CELLS.find((cell) => costs[cell] === input)]: value ?? 0 } };
+  }
+
+  const lastValid = new Map();
   let pause;
-  function read(event) {
+  function read({ target, type }) {
     clearTimeout(pause);
-    if (!form.checkValidity()) {
-      if (event.type === "change") form.reportValidity();
-      return;
-    }
-    const entered = Object.fromEntries(CELLS.map((cell) => [cell, costs[cell].valueAsNumber || 0]));
-    const hasCosts = store.data.terms.costs || ![baseRate, volume].includes(event.target);
-    const terms = {
-      costs: hasCosts ? { ...entered, amount_column: column.value || null } : null,
-      baseRate: baseRate.value ? baseRate.valueAsNumber / 100 : null,
-      volume: volume.value ? volume.valueAsNumber : null,
+    const isValid = target.checkValidity();
+    if (isValid) lastValid.set(target, changeOf(target));
+    else if (type === "change") target.reportValidity();
+    // What was last readable stays in force, and is shown again once the field is left.
+    const changes = lastValid.get(target);
+    if (!changes) return;
+    const send = () => {
+      lastValid.delete(target);
+      store.changeTerms(changes, true);
     };
-    store.setTerms(terms, event.type === "change");
-    if (event.type === "input") pause = setTimeout(() => store.setTerms(terms, true), TYPING_PAUSE);
+    if (type === "change") return send();
+    store.changeTerms(changes, false);
+    pause = setTimeout(send, TYPING_PAUSE);
   }
 
   const form = el(
     "form.fields",
-    { oninput: read, onchange: read, onsubmit: (event) => event.preventDefault() },
+    {
+      oninput: read,
+      onchange: read,
+      onfocusout: () => setTimeout(() => store.refresh()),
+      onsubmit: (event) => event.preventDefault(),
+    },
     Object.entries(COST_LABELS).map(([cell, name]) => field(name, costs[cell])),
     el(".wide", field("A miss also costs its row's", column, "Such as the amount of a fraud. Blank cells count as 0.")),
     el("h4.wide", "Expected in use"),

@@ -1,10 +1,11 @@
 // Total cost by threshold, beside flagging nobody and everyone.
 
 import { guide, label } from "./chart.js";
-import { costForm, EQUAL_COSTS } from "./cost_form.js";
+import { costForm } from "./cost_form.js";
 import { button, card, el, setText } from "./dom.js";
 import { number } from "./formulas.js";
 import { scoreAxis, steps, thresholdChart } from "./score_axis.js";
+import { EQUAL_COSTS } from "./store.js";
 import { amount, rowsInUse } from "./words.js";
 
 export function costPanel(store) {

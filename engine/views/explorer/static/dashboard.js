@@ -1,8 +1,10 @@
 // Hosts the explorer in a Streamlit component.
 
+import { el } from "./dom.js";
 import { createExplorer } from "./explorer.js";
 
 const mounted = new WeakMap();
+const PATIENCE = 5000;
 let plotlyLoading;
 
 /** Streamlit calls this again whenever the data changes. */
@@ -18,6 +20,12 @@ export function render({ parentElement, data, setStateValue }) {
 function mount(parent, firstData) {
   let [latest, tell, unanswered, explorer] = [firstData, null, [], null];
   let lastNumber = firstData.acknowledged;
+  let waiting;
+  const silence = el(
+    "p.silence",
+    { role: "alert" },
+    "The server has not answered, so your latest changes are not saved. Keep this tab open: they are sent when it does.",
+  );
   const host = {
     plotly: loadPlotly,
     async fetchScores(id) {
@@ -29,6 +37,7 @@ function mount(parent, firstData) {
       lastNumber = Math.max(lastNumber + 1, Date.now());
       unanswered = [...unanswered, { ...action, number: lastNumber }];
       explorer?.element.setAttribute("data-waiting", "");
+      waiting ??= setTimeout(() => explorer.element.append(silence), PATIENCE);
       tell("actions", unanswered);
     },
   };
@@ -36,6 +45,8 @@ function mount(parent, firstData) {
     [latest, tell] = [data, setStateValue];
     unanswered = unanswered.filter((action) => action.number > data.acknowledged);
     if (unanswered.length) return;
+    waiting = clearTimeout(waiting);
+    silence.remove();
     if (explorer) {
       explorer.element.removeAttribute("data-waiting");
       explorer.update(structuredClone(data));

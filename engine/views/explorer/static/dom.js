@@ -18,8 +18,11 @@ export function el(selector, ...rest) {
   return element;
 }
 
-export const button = (selector, attributes, ...children) =>
-  el(`button${selector}`, { type: "button", ...attributes }, ...children);
+/** A double click counts once: its second half would undo a toggle, or hit the button that took this one's place. */
+export function button(selector, { onclick, ...attributes }, ...children) {
+  const once = (event) => event.detail > 1 || onclick?.(event);
+  return el(`button${selector}`, { type: "button", onclick: once, ...attributes }, ...children);
+}
 
 /** Reuses the text node and leaves unchanged text alone, which spares the browser much of its layout. */
 export function setText(element, text) {

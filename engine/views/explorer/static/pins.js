@@ -22,7 +22,7 @@ export function pinsPanel(store) {
     const name = el(
       "div",
       el("span.badge", { "--sk-model": model.colour }, `${index + 1}`),
-      el("div", go, el("small", pin.reason)),
+      el("div", go, el("small", pin.reason), store.isUnsaved(pin) && el("small.unsaved", "Not saved yet")),
     );
     const remove = button(".remove", { "aria-label": `Remove pin ${index + 1}`, onclick: () => store.unpin(pin) }, "×");
     return el(
@@ -71,7 +71,7 @@ export function pinsPanel(store) {
       const shown = pins
         .map((pin) => store.modelOf(pin))
         .map((model) => [model.name, model.colour, store.scoresOf(model)?.id]);
-      fill(pins, terms, shown);
+      fill(pins, terms, shown, store.data.savedPins);
     },
     move() {
       rows.forEach((row, index) => {

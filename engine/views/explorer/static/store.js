@@ -3,6 +3,8 @@
 import { cost } from "./formulas.js";
 import { Scores } from "./scores.js";
 
+export const EQUAL_COSTS = { tp: 0, fp: 1, fn: 1, tn: 0, amount_column: null };
+
 // Kept across page switches, by id.
 const loaded = new Map();
 const requested = new Map();
@@ -57,8 +59,8 @@ export class Store {
 
   /** The interval of the cost on test rows, which the host works out once the threshold has come to rest. */
   get costRange() {
-    const { key, threshold, range } = this.data.costRange ?? {};
-    return key === this.model.key && this.data.part === "test" && threshold === this.threshold ? range : null;
+    const { key, part, threshold, range } = this.data.costRange ?? {};
+    return key === this.model.key && part === this.data.part && threshold === this.threshold ? range : null;
   }
 
   scoresOf(model, kind = this.data.part) {
@@ -128,7 +130,7 @@ export class Store {
   /** Move the threshold. The host hears nothing until `release`. */
   slide(value) {
     if (!this.scores || !Number.isFinite(value) || value === this.threshold) return;
-    this.model.threshold = { value, reason: `Set by hand on ${this.partName}`, rule: null };
+    this.model.threshold = { value, reason: `Set by hand on ${this.partName}`, rule: null, part: this.data.part };
     this.#hasMoved = true;
     this.view.move();
   }
@@ -148,11 +150,19 @@ export class Store {
   }
 
   #sendThreshold() {
-    this.send({ type: "threshold", threshold: this.threshold, rule: this.model.threshold.rule });
+    this.send({ type: "threshold", ...this.#standing });
   }
 
+  /** The rule that gave the threshold, if any, and the rows that it was chosen on. */
+  get #standing() {
+    const { rule, part } = this.model.threshold;
+    return { rule, part: part ?? this.data.part };
+  }
+
+  /** Every action carries the model, rows and threshold on screen, since another tab may have changed the host's. */
   send(action) {
-    this.host.send({ model: this.model.name, key: this.model.key, part: this.data.part, ...action });
+    const { name, key } = this.model;
+    this.host.send({ model: name, key, part: this.data.part, threshold: this.threshold, ...action });
   }
 
   chooseModel(name) {
@@ -174,18 +184,26 @@ export class Store {
     this.#draw();
   }
 
-  /** Without `isFinal` the host is not told, as while a number is being typed. */
-  setTerms(terms, isFinal) {
-    Object.assign(this.data, { terms, nearBest: null, costRange: null });
-    if (isFinal) this.send({ type: "terms", ...terms });
+  /** `changes` has only what the user changed. Without `isFinal` the host is not told, as while a number is typed. */
+  changeTerms(changes, isFinal) {
+    const { costs, baseRate, volume } = { ...this.data.terms, ...changes };
+    const allCosts = changes.costs ? { ...(this.data.terms.costs ?? EQUAL_COSTS), ...costs } : costs;
+    Object.assign(this.data, { terms: { costs: allCosts, baseRate, volume }, nearBest: null, costRange: null });
+    const named = { costs: changes.costs, base_rate: changes.baseRate, volume: changes.volume };
+    if (isFinal) this.send({ type: "terms", changes: named });
     this.#draw();
   }
 
   pin() {
-    const { value, reason, rule } = this.model.threshold;
-    this.data.pins.push({ key: this.model.key, threshold: value, reason, rule });
-    this.send({ type: "pin" });
+    const { value, reason } = this.model.threshold;
+    this.data.pins.push({ key: this.model.key, threshold: value, reason, ...this.#standing });
+    this.send({ type: "pin", ...this.#standing });
     this.#draw();
+  }
+
+  /** A pin is saved only once the host has said so. Where there is no host to save it, nothing is claimed. */
+  isUnsaved(pin) {
+    return this.data.savedPins?.every(([key, threshold]) => key !== pin.key || threshold !== pin.threshold);
   }
 
   unpin(pin) {
@@ -196,7 +214,7 @@ export class Store {
 
   goTo(pin) {
     this.data.chosen = this.modelOf(pin).name;
-    this.model.threshold = { value: pin.threshold, reason: pin.reason, rule: pin.rule };
+    this.model.threshold = { value: pin.threshold, reason: pin.reason, rule: pin.rule, part: pin.part };
     this.#sendThreshold();
     this.refresh();
   }

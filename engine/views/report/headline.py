@@ -3,13 +3,12 @@
 import math
 from dataclasses import dataclass
 
-from ...analysis import thresholds
-from ...analysis.state import Analysis
-from ...analysis.tables import performance
+from ...evaluation import thresholds
 from ...evaluation.comparison import MEASURES
-from ...evaluation.counts import Confusion, count
+from ...evaluation.counts import Confusion
+from ...evaluation.evaluation import Candidate, Evaluation
 from ...evaluation.intervals import rate_intervals
-from ...training.result import Result
+from ...evaluation.tables import performance
 from ...wording import exact, number, percent
 
 
@@ -22,19 +21,20 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Decision:
-    headline: str
+class Headline:
+    title: str
     summary: str
     facts: list[Fact]
     warnings: list[str]
 
 
-def describe_decision(analysis: Analysis) -> Decision:
-    result = thresholds.chosen_result(analysis)
-    if result.dataset.task == "regression":
-        return _prediction(analysis, result)
-    threshold, scored = thresholds.threshold_of(analysis, result), result.scored("test")
-    seen = count(scored.actual, scored.scores).at(threshold.value)
+def describe_decision(evaluation: Evaluation) -> Headline:
+    decision = thresholds.decision_of(evaluation)
+    model, threshold = decision.model, decision.threshold
+    if threshold is None:
+        return _prediction(evaluation, model)
+    scored = evaluation.scored(model)
+    seen = scored.counts().at(threshold.value)
     intervals = rate_intervals(scored, threshold.value)
 
     def fact(name: str, rows: int, rate: str, of: str) -> Fact:
@@ -49,20 +49,20 @@ def describe_decision(analysis: Analysis) -> Decision:
         fact("Misses", seen.fn, "fnr", "positives"),
         fact("False alarms", seen.fp, "fpr", "negatives"),
     ]
-    if analysis.decisions.costs_in_force is not None:
-        facts.append(_cost(analysis, result, threshold.value))
+    if evaluation.decisions.costs_in_force is not None:
+        facts.append(_cost(evaluation, model, threshold.value))
     summary = (
-        f"{_tested_on(analysis, result)}, {seen.positives:,} of them with "
-        f"{result.dataset.positive_name}. {_alerts(seen, intervals['precision'])} Threshold: {threshold.reason}."
+        f"{_tested_on(evaluation, model)}, {seen.positives:,} of them with "
+        f"{evaluation.subject.positive_name}. {_alerts(seen, intervals['precision'])} Threshold: {threshold.reason}."
     )
-    headline = f"Use {result.name}, and flag scores above {exact(threshold.value)}"
-    return Decision(headline, summary, facts, _warnings(analysis, result, threshold))
+    headline = f"Use {model.name}, and flag scores above {exact(threshold.value)}"
+    return Headline(headline, summary, facts, _warnings(evaluation, threshold))
 
 
-def _tested_on(analysis: Analysis, result: Result) -> str:
+def _tested_on(evaluation: Evaluation, model: Candidate) -> str:
     """Nothing is known of which rows a model made elsewhere has seen."""
-    unseen = "" if result.model is None else " that it had never seen"
-    return f"It was tested on {len(result.dataset.test):,} {analysis.unit}{unseen}"
+    unseen = "" if model.is_imported else " that it had never seen"
+    return f"It was tested on {len(evaluation.judged.actual):,} {evaluation.subject.unit}{unseen}"
 
 
 def _alerts(seen: Confusion, interval: tuple[float, float]) -> str:
@@ -72,12 +72,12 @@ def _alerts(seen: Confusion, interval: tuple[float, float]) -> str:
     return f"It flags {seen.flagged:,}, and {percent(seen.precision)} of those alerts are right ({low} to {high})."
 
 
-def _cost(analysis: Analysis, result: Result, threshold: float) -> Fact:
-    terms, scored = analysis.decisions.terms, result.scored("test")
-    total, *ends = thresholds.cost_on_test_rows(analysis, result, threshold)
+def _cost(evaluation: Evaluation, model: Candidate, threshold: float) -> Fact:
+    terms, scored = evaluation.decisions.terms, evaluation.scored(model)
+    total, *ends = thresholds.cost_of(evaluation, model, threshold)
     sign = -1 if total < 0 else 1
     low, high = sorted(sign * end for end in ends)
-    rows = f"for {number(terms.volume or len(scored.actual))} {analysis.unit}"
+    rows = f"for {number(terms.volume or len(scored.actual))} {evaluation.subject.unit}"
     if terms.volume is not None:
         rows += " in use"
     if terms.base_rate is not None:
@@ -87,20 +87,20 @@ def _cost(analysis: Analysis, result: Result, threshold: float) -> Fact:
     )
 
 
-def _warnings(analysis: Analysis, result: Result, threshold: thresholds.Threshold) -> list[str]:
+def _warnings(evaluation: Evaluation, threshold: thresholds.Threshold) -> list[str]:
     if threshold.shortfall:
         return [threshold.shortfall]
-    if threshold.rule is None and analysis.decisions.by_hand[result.key].part != "validation":
+    if threshold.part == evaluation.roles.judging:
         return ["The threshold was set while looking at these same rows, so new rows may do a little worse."]
     return []
 
 
-def _prediction(analysis: Analysis, result: Result) -> Decision:
-    measured, target = performance(result, "test"), result.dataset.question.target
+def _prediction(evaluation: Evaluation, model: Candidate) -> Headline:
+    measured, target = performance(evaluation, model, evaluation.roles.judging), evaluation.subject.target
     details = {"mae": "the average miss", "rmse": "with large misses counting more", "r2": "of 1, for a perfect fit"}
     facts = []
     for measure, detail in details.items():
         value, low, high = measured.estimate(measure)
         ends = "" if math.isnan(low) else f"{number(low, 3)} to {number(high, 3)}"
         facts.append(Fact(MEASURES[measure].title, number(value, 3), detail, ends))
-    return Decision(f"Use {result.name} to predict {target}", f"{_tested_on(analysis, result)}.", facts, [])
+    return Headline(f"Use {model.name} to predict {target}", f"{_tested_on(evaluation, model)}.", facts, [])

@@ -1,0 +1,63 @@
+"""What the user did in the explorer, applied to the analysis. Each action carries the model and number on screen."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from ..errors import InputError
+from ..evaluation.decisions import Decisions, Pin
+from ..evaluation.evaluation import Candidate, Evaluation
+from ..evaluation.thresholds import is_worth_reserving, pinned_threshold
+from .session import Analysis
+
+Action = dict[str, Any]
+Amendment = Callable[[Decisions], Decisions]
+
+
+def apply_action(analysis: Analysis, action: Action) -> None:
+    if action["type"] == "terms":
+        analysis.decide(lambda decisions: decisions.with_terms(**action["changes"]))
+    elif action["type"] == "unpin":
+        analysis.decide(lambda decisions: decisions.without_pin(action["key"], action["threshold"]))
+    else:
+        evaluation = analysis.evaluation
+        model = model_seen(evaluation, action)
+        amend = _AMENDMENTS[action["type"]](evaluation, model, action)
+        if action["type"] == "rule" and is_worth_reserving(evaluation, action["rule"]):
+            analysis.reserve_rows()
+        # Working with a model picks it, so that a better one that arrives later does not take its place.
+        analysis.decide(lambda decisions: replace(amend(decisions), model=model.name))
+
+
+def model_seen(evaluation: Evaluation, action: Action) -> Candidate:
+    """It may have been renamed since, but not refitted or removed."""
+    same_scores = [model for model in evaluation.models if model.key == action["key"]]
+    if not same_scores:
+        raise InputError(f"{action['model']} has been refitted or removed elsewhere, so that was not done.", "stale")
+    return next((model for model in same_scores if model.name == action["model"]), same_scores[0])
+
+
+def _pin_seen(model: Candidate, action: Action) -> Pin:
+    return Pin(model.key, float(action["threshold"]), action.get("rule"), action["part"])
+
+
+def _pick_model(evaluation: Evaluation, model: Candidate, action: Action) -> Amendment:
+    return lambda decisions: decisions
+
+
+def _choose_rule(evaluation: Evaluation, model: Candidate, action: Action) -> Amendment:
+    return lambda decisions: decisions.with_rule(model.name, model.key, action["rule"])
+
+
+def _set_threshold(evaluation: Evaluation, model: Candidate, action: Action) -> Amendment:
+    seen = _pin_seen(model, action)
+    if (rule := pinned_threshold(evaluation, model, seen).rule) is not None:
+        return lambda decisions: decisions.with_rule(model.name, model.key, rule)
+    return lambda decisions: decisions.with_threshold(model.key, seen.threshold, seen.part)
+
+
+def _pin(evaluation: Evaluation, model: Candidate, action: Action) -> Amendment:
+    return lambda decisions: decisions.with_pin(_pin_seen(model, action))
+
+
+_AMENDMENTS = {"model": _pick_model, "rule": _choose_rule, "threshold": _set_threshold, "pin": _pin}

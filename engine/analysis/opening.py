@@ -1,0 +1,63 @@
+"""The state that an analysis starts in."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+from ..data.building import build_dataset, suggest_question
+from ..data.dataset import Question
+from ..data.reading import read_table
+from ..data.samples import SAMPLES
+from ..data.source import Source
+from ..data.table import Table
+from ..errors import InputError
+from ..models.registry import DEFAULT_MODELS, model_spec
+from ..training.variant import Variant
+from ..wording import listing
+from . import lineup
+from .state import AnalysisState, Basis, SampleChoice
+
+
+def ask(source: Source, table: Table, question: Question) -> Basis:
+    try:
+        return Basis(source, table, question, build_dataset(table, question))
+    except InputError as error:
+        return Basis(source, table, question, None, error.note)
+
+
+def narrowed(question: Question, table: Table) -> Question:
+    """Without its choices about columns that the table lacks."""
+    names = table.frame.columns
+    if question.target not in names:
+        return suggest_question(table)
+    kept: dict[str, Any] = {
+        field: tuple(name for name in getattr(question, field) if name in names)
+        for field in ("include", "exclude", "scores", "reversed_scores")
+    }
+    if question.weight not in names:
+        kept |= {"weight": None}
+    if question.split_column and question.split_column not in names:
+        kept |= {"split": "auto", "split_column": None, "whole_days": None}
+    return replace(question, **kept)
+
+
+def open_file(source: Source, question: Question | None = None, models: Iterable[str] | None = None) -> AnalysisState:
+    """Read a file and ask the question, or a likely one. Existing scores need no models beside them."""
+    table = read_table(source)
+    basis = ask(source, table, question or suggest_question(table))
+    if models is None:
+        models = () if basis.question.scores or basis.question.reversed_scores else DEFAULT_MODELS
+    state = AnalysisState(basis, PurePath(source.name).stem)
+    for position, key in enumerate(models):
+        state = lineup.added(state, Variant(model_spec(key).title, key, id=f"first-{position}"))
+    return lineup.rebased(state, basis)
+
+
+def open_sample(key: str, models: Iterable[str] | None = None) -> AnalysisState:
+    if key not in SAMPLES:
+        raise InputError(f"There is no sample called {key!r}: choose from {listing(list(SAMPLES), 'or')}.")
+    sample = SAMPLES[key]
+    choice = SampleChoice(key, tuple(models or sample.models or DEFAULT_MODELS))
+    state = open_file(sample.source(), sample.question, choice.models)
+    return replace(state, title=sample.title, unit=sample.unit, untouched_sample=choice)

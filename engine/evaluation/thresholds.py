@@ -1,0 +1,211 @@
+"""Which model is in use, and at which threshold. The judging rows play no part unless the user drags on them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..errors import InputError
+from ..types import Floats
+from ..wording import number
+from .business import Terms, cost_with_interval, near_best_range
+from .decisions import RESERVED_SHARE, Pin
+from .evaluation import Candidate, Evaluation
+from .guarantee import shortage
+from .rules import RuleOutcome, apply_rule
+from .scored import Scored
+from .spelling import ThresholdRule, parse_rule
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """`reason` is a plain phrase, `rule` its spelling (None if set by hand), and `part` the set it was chosen on.
+
+    `shortfall` is a sentence when the rule's goal was not reached, and `note` one on what the rule assumes.
+    A guaranteed threshold comes with the one that is merely `aimed` at the same goal, which shows its price.
+    """
+
+    value: float
+    reason: str
+    rule: str | None = None
+    part: str | None = None
+    shortfall: str = ""
+    note: str = ""
+    aimed: float | None = None
+
+    @property
+    def reached(self) -> bool:
+        return not self.shortfall
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The model in use and, for classes, its threshold."""
+
+    model: Candidate
+    threshold: Threshold | None
+
+
+def decision_of(evaluation: Evaluation, model: Candidate | None = None) -> Decision:
+    """The decision in force, or what it would be with another model."""
+    model = model or chosen_model(evaluation)
+    return Decision(model, threshold_of(evaluation, model) if evaluation.task == "classification" else None)
+
+
+def chosen_model(evaluation: Evaluation) -> Candidate:
+    """The user's pick, or else the best on the choosing rows."""
+    picked = [model for model in evaluation.models if model.name == evaluation.decisions.model]
+    return picked[0] if picked else best_model(evaluation)
+
+
+def best_model(evaluation: Evaluation, among: list[Candidate] | None = None) -> Candidate:
+    """By ROC AUC on the choosing rows, or by squared error when a number is predicted."""
+    if not evaluation.models:
+        raise InputError("No model has been fitted yet.")
+    part = evaluation.roles.choosing
+
+    def merit(model: Candidate) -> float:
+        scored = evaluation.scored(model, part)
+        if evaluation.task == "regression":
+            return -float(np.average((scored.scores - scored.actual) ** 2, weights=scored.weights))
+        return float(np.nan_to_num(scored.counts().roc_auc))
+
+    return max(among or evaluation.models, key=lambda m: evaluation.remember(m, part, "merit", lambda: merit(m)))
+
+
+def threshold_of(evaluation: Evaluation, model: Candidate) -> Threshold:
+    hand_set = evaluation.decisions.by_hand.get(model.key)
+    if hand_set is not None:
+        return _by_hand(evaluation, hand_set.threshold, hand_set.part)
+    return threshold_by_rule(evaluation, model, evaluation.decisions.rule_for(model.name))
+
+
+def threshold_by_rule(evaluation: Evaluation, model: Candidate, spelling: str) -> Threshold:
+    rule, part = parse_rule(spelling), evaluation.roles.choosing
+    if rule.kind == "fixed":
+        return Threshold(rule.goal, rule.title, spelling)
+    if rule.is_guaranteed:
+        return _guaranteed(evaluation, model, rule, spelling)
+    choice = _choice(evaluation, model, rule, part)
+    title, note = rule.title, "" if choice.shortfall else rule.note
+    if rule.kind == "alerts":
+        title += f" in {number(terms_of(evaluation).volume or 0)} {evaluation.subject.unit}"
+    if rule.kind == "cost" and not rule.numbers and evaluation.decisions.costs_in_force is None:
+        note = "No costs were entered, so a miss and a false alarm count the same."
+    reason = f"{'Nearest to: ' if choice.shortfall else ''}{title}, chosen on {evaluation.sets[part].title}"
+    return Threshold(choice.value, reason, spelling, part, choice.shortfall, note)
+
+
+def live_pins(evaluation: Evaluation) -> list[tuple[Candidate, Threshold]]:
+    """The pins whose model still has the scores that it was pinned with, each labelled by what is true of it now."""
+    by_key = {model.key: model for model in reversed(evaluation.models)}
+    pins = [pin for pin in evaluation.decisions.pins if pin.key in by_key]
+    return [(by_key[pin.key], pinned_threshold(evaluation, by_key[pin.key], pin)) for pin in pins]
+
+
+def pinned_threshold(evaluation: Evaluation, model: Candidate, pin: Pin) -> Threshold:
+    """A pin has the standing of its rule for as long as the rule still gives that threshold."""
+    by_hand = _by_hand(evaluation, pin.threshold, pin.part)
+    if pin.rule is None:
+        return by_hand
+    by_rule = threshold_by_rule(evaluation, model, pin.rule)
+    if by_rule.value == pin.threshold:
+        return by_rule
+    return replace(by_hand, reason=f"Kept from earlier settings; its rule now gives {number(by_rule.value)}")
+
+
+def guarantee_shortfall(evaluation: Evaluation, rule: ThresholdRule) -> str:
+    """Why a guaranteed rule cannot keep its promise, or ''. That follows from the labels, before any fit."""
+    if evaluation.roles.guaranteeing is not None:
+        return _shortage(evaluation, evaluation.roles.guaranteeing, rule)
+    too_few = _shortage(evaluation, evaluation.roles.choosing, rule, RESERVED_SHARE)
+    return too_few or "No rows are set aside for a guarantee; choose the rule again."
+
+
+def is_worth_reserving(evaluation: Evaluation, spelling: str) -> bool:
+    """Whether the rule needs rows set aside, and those would be enough. Otherwise a refit would be for nothing."""
+    rule, roles = parse_rule(spelling), evaluation.roles
+    needs_rows = rule.is_guaranteed and roles.guaranteeing is None
+    return needs_rows and not _shortage(evaluation, roles.choosing, rule, RESERVED_SHARE)
+
+
+def near_best(evaluation: Evaluation, model: Candidate) -> tuple[float, float]:
+    """The range of thresholds that cost about as little as the best, on the choosing rows."""
+    terms, part = terms_of(evaluation), evaluation.roles.choosing
+    return evaluation.remember(
+        model,
+        part,
+        ("near best", terms),
+        lambda: near_best_range(evaluation.scored(model, part), terms, amounts_of(evaluation, model, part)),
+    )
+
+
+def cost_of(evaluation: Evaluation, model: Candidate, threshold: float) -> tuple[float, float, float]:
+    """The total cost in use, as the judging rows show it, and the ends of its interval."""
+    terms, part = evaluation.decisions.terms, evaluation.roles.judging
+    return evaluation.remember(
+        model,
+        part,
+        ("cost", threshold, terms),
+        lambda: cost_with_interval(evaluation.scored(model), threshold, terms, amounts_of(evaluation, model, part)),
+    )
+
+
+def amount_column(evaluation: Evaluation) -> str | None:
+    """The column that costs are a share of, provided that the rows still have it as numbers."""
+    name = evaluation.decisions.terms.costs.amount_column
+    return name if evaluation.judged.has_numbers(name) else None
+
+
+def amounts_of(evaluation: Evaluation, model: Candidate, part: str) -> Floats | None:
+    return evaluation.sets[part].amounts(amount_column(evaluation), model.key)
+
+
+def terms_of(evaluation: Evaluation) -> Terms:
+    """Without a volume, a budget of N alerts is for as many rows as judge the models."""
+    terms, rows = evaluation.decisions.terms, evaluation.judged
+    size = len(rows.actual) if rows.weights is None else float(rows.weights.sum())
+    return replace(terms, volume=terms.volume or size)
+
+
+def _by_hand(evaluation: Evaluation, value: float, part: str) -> Threshold:
+    rows = evaluation.sets[part].title if part in evaluation.sets else f"{part} rows"
+    return Threshold(value, f"Set by hand on {rows}", None, part)
+
+
+def _guaranteed(evaluation: Evaluation, model: Candidate, rule: ThresholdRule, spelling: str) -> Threshold:
+    part = evaluation.roles.guaranteeing
+    if part is None:
+        usual = threshold_by_rule(evaluation, model, _unguaranteed(rule))
+        shortfall = guarantee_shortfall(evaluation, rule)
+        return Threshold(usual.value, f"{usual.reason}, not guaranteed", spelling, usual.part, shortfall)
+    choice, rows = _choice(evaluation, model, rule, part), evaluation.sets[part]
+    if choice.shortfall:
+        reason = f"The most cautious on {rows.title}, not guaranteed"
+        return Threshold(choice.value, reason, spelling, part, choice.shortfall)
+    notes = []
+    if rows.groups is not None:
+        notes.append("It counts one row from each group, so it holds for a typical row of a new group.")
+    if evaluation.subject.is_in_time_order:
+        notes.append("It assumes no drift: later rows must behave like the reserved ones.")
+    aimed = _choice(evaluation, model, parse_rule(_unguaranteed(rule)), part).value
+    return Threshold(choice.value, f"{rule.title}, chosen on {rows.title}", spelling, part, "", " ".join(notes), aimed)
+
+
+def _shortage(evaluation: Evaluation, part: str, rule: ThresholdRule, share: float = 1.0) -> str:
+    rows = evaluation.sets[part]
+    return shortage(rule, Scored(rows.actual, rows.actual, rows.groups, weights=rows.weights), share)
+
+
+def _unguaranteed(rule: ThresholdRule) -> str:
+    """The spelling of the rule that merely aims at a guaranteed rule's goal."""
+    return f"{rule.kind.removeprefix('guaranteed-')}:{rule.goal!r}"
+
+
+def _choice(evaluation: Evaluation, model: Candidate, rule: ThresholdRule, part: str) -> RuleOutcome:
+    terms = terms_of(evaluation)
+
+    def choose() -> RuleOutcome:
+        amounts = amounts_of(evaluation, model, part)
+        return apply_rule(rule, evaluation.scored(model, part), terms, amounts, evaluation.seed)
+
+    return evaluation.remember(model, part, ("threshold", rule, terms), choose)
