@@ -51,8 +51,9 @@ class Settings:
         defaults: dict[str, dict[str, dict[str, Any]]] = {
             variant.model: {dataset.task: variant.defaults(dataset.task)} for variant in variants if variant.is_native
         }
-        # Kinds of columns that the table no longer has would be refused by the run command.
-        reading = replace(basis.source.options, kinds=basis.table.reading.kinds)
+        # Options about columns and rows that the table no longer has would be refused by the run command.
+        applied = {name: getattr(basis.table.reading, name) for name in ("kinds", "keep_marks", "drop_rows")}
+        reading = replace(basis.source.options, **applied)
         return cls(basis.question, variants, reading, state.decisions.rekeyed(keys), state.unit, defaults)
 
     def on(self, dataset: Dataset) -> tuple[tuple[Variant, ...], Decisions]:

@@ -15,7 +15,7 @@ import click
 from ..errors import InputError
 from . import options
 from .question_options import question
-from .reading_options import read_options, reading
+from .reading_options import new_rows, read_options, reading
 from .sql import sql
 
 APP = Path(__file__).resolve().parents[2] / "app.py"
@@ -84,7 +84,7 @@ def run(file: Path, out: Path, scheduler: str | None, **flags: Any) -> None:
 @click.option(
     "--for-excel", is_flag=True, help="Keep FILE's semicolons and decimal commas, and mark the text as UTF-8."
 )
-@reading
+@new_rows
 def score(folder: Path, file: Path, model: str | None, for_excel: bool, **flags: Any) -> None:
     """Print FILE's rows with a score and a flag, as CSV. DIR is the output of run, or an analysis file."""
     with _importing():

@@ -1,123 +1,121 @@
-"""Reads a file of new rows the way the training table was read."""
+"""Reads a file of new rows with the reader of the training table, and stops where a column has changed its meaning."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from ..errors import InputError
-from ..notes import Note
-from ..wording import count
-from .reading import assemble, numbers
+from ..notes import Note, Remedy, choose
+from .comparing import Comparison, differences
+from .matching import in_training_terms, with_truths_as_numbers
+from .misreadings import misreading
+from .reading import assemble, type_columns
 from .reading.cells import Cells, Needs, as_text
-from .reading.columns import Converted, convert_labels, look_at, parse_values, stray_notes
-from .reading.conventions import DATE_ORDERS, commonest
+from .reading.conventions import DATE_ORDERS
 from .reading.formats import open_cells
-from .reading.labels import Labels
-from .source import Source
-from .spelling import find, quoted
-from .table import Column, Table
-
-_FEW_STRAYS = 3
+from .source import ReadOptions, Source
+from .spelling import find, quoted, require
+from .table import Table
 
 
 class NewRows(NamedTuple):
-    """`typed` has the columns that a model needs. `written` has the same rows, and every cell as the user wrote it."""
+    """`typed` has the columns that were asked for. `written` has the same rows, and every cell as the user wrote it."""
 
     typed: Table
     written: pd.DataFrame
 
 
-def read_new_rows(source: Source, table: Table, columns: Sequence[str]) -> NewRows:
-    """The named columns of `table`, taken from a new file whatever their order there."""
-    cells = _open(source, table)
+def read_new_rows(source: Source, table: Table, columns: Sequence[str], optional: Sequence[str] = ()) -> NewRows:
+    """Columns of a new file under their names, kinds and labels in `table`, whatever their order or spelling there.
+
+    One of `columns` that is absent or seems misread raises an `InputError`, whose remedies are changes to the source's
+    options. Those of `optional`, such as the outcome or a weight, are read if the file has them, even if `table` has
+    not, and what would have stopped them is a doubt among the notes. Their empty cells are not remarked on.
+    """
+    cells = open_cells(source, Needs(text=True, code_pages=_code_pages(table)))
+    found = _find_columns(cells, table, columns, optional, source.name)
+    options = _with_exact_names(source.options, [*found, *(name for name in cells.names if name not in found.values())])
+    by_name = dict(zip(cells.names, cells.columns, strict=True))
+    chosen = [with_truths_as_numbers(by_name[there], table.frame.get(name)) for name, there in found.items()]
+    kinds = dict(options.kinds) | {column.name: column.kind for column in table.columns}
+    converted, doubts = type_columns(replace(cells, names=list(found), columns=chosen), kinds, options, table)
+
+    for at, name in enumerate(found):
+        if name not in table.frame:
+            continue
+        new = in_training_terms(converted[at], table, options.factors.get(name))
+        pair = Comparison(table.column(name), table.frame[name], new, source.name, is_needed=name in columns)
+        notes = [*new.notes, *differences(pair)]
+        if stop := _unclear_order(pair) or misreading(pair, options):
+            # Letters that are garbled look like other labels or units.
+            answers = _answers(cells) if stop.code in ("changed-labels", "changed-kind", "changed-unit") else ()
+            notes.insert(0, _stop_or_note(replace(stop, remedies=answers + stop.remedies), pair, options))
+        converted[at] = new._replace(notes=tuple(notes))
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        written = dict(zip(cells.names, pool.map(_as_written, cells.columns), strict=True))
+    return NewRows(assemble(source, cells, converted, doubts), pd.DataFrame(written, copy=False))
+
+
+def _code_pages(table: Table) -> tuple[str, ...]:
+    """Text that is not Unicode is taken to be in the same code page as the training file."""
+    encoding = table.reading.encoding
+    return () if encoding is None or encoding.startswith("utf") else (encoding,)
+
+
+def _find_columns(
+    cells: Cells, table: Table, columns: Sequence[str], optional: Sequence[str], file: str
+) -> dict[str, str]:
+    """For each name, the one that its column has in the new file."""
     # A name that is exactly that of another training column is no respelling of this one.
     free = [name for name in cells.names if name not in table.frame.columns]
-    found = {name: name if name in cells.names else find(name, free) for name in columns}
-    if missing := [name for name, match in found.items() if match is None]:
+    found = {name: name if name in cells.names else find(name, free) for name in (*columns, *optional)}
+    if missing := [name for name in columns if found[name] is None]:
         noun = "column" if len(missing) == 1 else "columns"
-        raise InputError(f"{source.name} lacks the {noun} {quoted(missing, most=8)}, which the model needs.")
-    by_name = dict(zip(cells.names, cells.columns, strict=True))
-    chosen = [by_name[str(found[name])] for name in columns]
-    spelled = _respelled([table.column(name) for name in columns], chosen, cells, table, source)
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        converted = list(pool.map(partial(_convert, table=table, source=source), spelled, chosen))
-        written = dict(zip(cells.names, pool.map(_as_written, cells.columns), strict=True))
-    reading = replace(cells.reading, decimal=commonest(column.decimal for column in spelled))
-    return NewRows(replace(assemble(source, cells, converted), reading=reading), pd.DataFrame(written, copy=False))
+        remedies = choose("sheet") if len(cells.sheets) > 1 else _answers(cells)
+        text = f"{file} lacks the {noun} {quoted(missing, most=8)}, which the model needs."
+        raise InputError(text, "missing-columns", remedies)
+    return {name: there for name, there in found.items() if there is not None}
 
 
-def _open(source: Source, table: Table) -> Cells:
-    """Text that is not Unicode is taken to be in the same encoding as the training file."""
-    encoding = table.reading.encoding
-    return open_cells(source, Needs(True) if encoding is None or encoding.startswith("utf") else Needs(True, encoding))
+def _answers(cells: Cells) -> tuple[Remedy, ...]:
+    """The other answers to doubts about the file as a whole."""
+    return tuple(remedy for note in cells.notes if note.is_doubt for remedy in note.remedies[1:])
+
+
+def _with_exact_names(options: ReadOptions, names: list[str]) -> ReadOptions:
+    return replace(
+        options,
+        kinds=tuple((find(name, names) or name, kind) for name, kind in options.kinds),
+        keep_marks=tuple(require(name, names) for name in options.keep_marks),
+        accept=tuple(require(name, names) for name in options.accept),
+        multiply=tuple(f"{require(name, names)}={factor:.12g}" for name, factor in options.factors.items()),
+    )
+
+
+def _unclear_order(pair: Comparison) -> Note | None:
+    if pair.new.column.kind != "date" or not pair.new.column.guessed or not pair.is_needed:
+        return None
+    text = (
+        f"The dates in {pair.name!r} of {pair.file} are not written like those of training, and could have the day "
+        "or the month first."
+    )
+    return Note("unclear-date-order", text, DATE_ORDERS)
+
+
+def _stop_or_note(stop: Note, pair: Comparison, options: ReadOptions) -> Note:
+    if pair.name in options.accept:
+        return Note(stop.code, f"{stop.text} It is used as it is, as asked.")
+    go_on = Remedy("Use it as it is", {"accept": (*options.accept, pair.name)})
+    # Saying which comes first is the way to go on with unclear dates.
+    remedies = stop.remedies if stop.remedies == DATE_ORDERS else (*stop.remedies, go_on)
+    if pair.is_needed:
+        raise InputError(stop.text, stop.code, remedies)
+    return Note(stop.code, stop.text, remedies, is_doubt=True)
 
 
 def _as_written(cells: pa.ChunkedArray) -> pd.api.extensions.ExtensionArray:
     return pd.array(as_text(cells).fill_null(""), dtype="str")
-
-
-def _respelled(
-    columns: list[Column], chosen: list[pa.ChunkedArray], cells: Cells, table: Table, source: Source
-) -> list[Column]:
-    """The new file's own spelling of numbers and dates where it shows one, and otherwise the training file's."""
-    looks = [look_at(column.name, each, column.kind) for column, each in zip(columns, chosen, strict=True)]
-    same_dialect = cells.reading.separator == table.reading.separator
-    decimal, order = commonest(look.decimal for look in looks), commonest(look.order.evident for look in looks)
-    respelled = []
-    for column, look in zip(columns, looks, strict=True):
-        if column.kind == "number":
-            before = column.decimal if same_dialect else None
-            # Between commas, 1.234 is no thousand, whatever the training file had.
-            last = "." if cells.reading.separator == "," else column.decimal
-            mark = (
-                look.decimal or source.options.decimal or (before if decimal in (None, table.reading.decimal) else None)
-            )
-            column = replace(column, decimal=mark or decimal or last, unit=column.unit or _sign(look.unit))
-        elif column.kind == "date":
-            own = None if column.date_order == "ymd" else look.order.evident
-            column = replace(column, date_order=source.options.date_order or own or column.date_order or order)
-            if look.order.example and column.date_order is None:
-                raise InputError(
-                    f"In {column.name!r} of {source.name}, {look.order.example} could have the day or the month "
-                    "first. Write dates like 2024-01-31, or say which comes first.",
-                    "unclear-date-order",
-                    DATE_ORDERS,
-                )
-        respelled.append(column)
-    return respelled
-
-
-def _sign(unit: str | None) -> str | None:
-    """Training numbers that had no unit may gain a currency sign, but 12% might be 12 or 0.12."""
-    return unit if unit and numbers.is_currency(unit) else None
-
-
-def _convert(column: Column, cells: pa.ChunkedArray, table: Table, source: Source) -> Converted:
-    if column.kind == "text":
-        return convert_labels(column.name, cells, "text")
-    if column.kind == "category":
-        return _convert_category(column, cells, table.frame[column.name].cat.categories)
-    parsed = parse_values(column, cells)
-    missing = int(np.count_nonzero(np.isnan(parsed.values)))
-    if parsed.stray_count > max(_FEW_STRAYS, 2 * (len(cells) - missing)):
-        raise InputError(
-            f"Column {column.name!r} held {column.kind}s in training, but in {source.name} it holds "
-            f"{quoted(parsed.strays, most=3)}."
-        )
-    return Converted(replace(column, missing=missing), parsed.values, stray_notes(column, parsed))
-
-
-def _convert_category(column: Column, cells: pa.ChunkedArray, levels: pd.Index) -> Converted:
-    values = Labels(as_text(cells)).categories_like(levels.tolist())
-    notes: tuple[Note, ...] = ()
-    if len(unseen := values.categories.difference(levels)):
-        rows = count(int(values.isin(unseen).sum()), "row")
-        text = f"In {column.name!r}, the training file never had {quoted(unseen[:1000], 'or')} ({rows})."
-        notes = (Note("unseen-values", text),)
-    return Converted(replace(column, missing=int(values.isna().sum())), values, notes)

@@ -1,7 +1,9 @@
 """A file as the user gave it, with their choices about how to read it."""
 
+import math
 import mmap
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, get_args
@@ -26,7 +28,12 @@ class ReadOptions:
 
     `sheet` names a workbook's sheet, or one file in a zip archive. `header_row` counts from 1, and 0 says
     that the columns have no names. `decimal` is '.' or ','. `kinds` pairs column names with their kinds.
-    `keep_rows` keeps rows below the names that look like units, totals or notes.
+    `keep_rows` keeps rows below the names that look like units, totals or notes. `drop_rows` are left out; they
+    count from 1 as the lines of the file or the rows of the sheet do. `keep_marks` names columns in which a number
+    such as -9999 is meant. `last_year` is the latest year that two digits can stand for.
+
+    Two options are for new rows that differ from training's: `multiply` converts columns, as in 'rate=100', and
+    `accept` names columns to be used as they are.
     """
 
     encoding: str | None = None
@@ -37,12 +44,33 @@ class ReadOptions:
     date_order: DateOrder | None = None
     kinds: tuple[tuple[str, Kind], ...] = ()
     keep_rows: bool = False
+    drop_rows: tuple[int, ...] = ()
+    keep_marks: tuple[str, ...] = ()
+    last_year: int | None = None
+    multiply: tuple[str, ...] = ()
+    accept: tuple[str, ...] = ()
+
+    @property
+    def factors(self) -> dict[str, float]:
+        return dict(map(_factor, self.multiply))
 
     def __post_init__(self) -> None:
+        for entry in self.multiply:
+            _factor(entry)
+        if self.last_year is not None and not 1900 <= self.last_year <= 2200:
+            raise InputError(f"The last year must lie between 1900 and 2200, not {self.last_year}.")
         _check("The decimal mark", self.decimal, (".", ","))
         _check("The date order", self.date_order, get_args(DateOrder))
         for name, kind in self.kinds:
             _check(f"The kind of {name!r}", kind, get_args(Kind))
+
+
+def _factor(entry: str) -> tuple[str, float]:
+    name, _, text = entry.rpartition("=")
+    with suppress(ValueError):
+        if name and math.isfinite(factor := float(text)) and factor:
+            return name, factor
+    raise InputError(f"To multiply a column, give its name and a number, as in rate=100, not {entry!r}.")
 
 
 def _check(subject: str, value: str | None, choices: tuple[str, ...]) -> None:

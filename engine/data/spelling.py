@@ -19,6 +19,10 @@ MISSING_MARKERS = frozenset(
     | {"inf", "+inf", "-inf", "infinity", "-infinity", "∞", "-∞"}
 )
 SPREADSHEET_ERRORS = frozenset({"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv", "#wert!"})
+TRUTHS = {
+    **dict.fromkeys(("1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero", "ja", "oui", "si", "sí", "sim"), True),
+    **dict.fromkeys(("0", "false", "f", "no", "n", "falsch", "faux", "falso", "nein", "nee", "non", "não"), False),
+}
 
 
 def tidy(text: str) -> str:
@@ -34,6 +38,17 @@ def key(text: str) -> str:
 def loose_key(text: str) -> str:
     """Also equal for a code before and after a spreadsheet has treated it as a number: 007, 7 and 7.0."""
     return _PADDED_NUMBER.sub("", key(text))
+
+
+def letters_key(text: str) -> str:
+    """Also equal for 'Self-employed' and 'self_employed', or 'Côte' and 'Cote'. Signs, as in A+ and A-, still count."""
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", key(text)))
+    return re.sub(r"(?<=[^\W\d])[ _./'-]+(?=\w)|(?<=\d)[ _]+(?=\D)| (?=\W)|(?<=\W) ", "", bare.replace("–", "-"))
+
+
+def truth(text: str) -> bool | None:
+    """Whether the text says yes or no, if it says either."""
+    return TRUTHS.get(loose_key(text))
 
 
 def means_missing(text: str) -> bool:

@@ -62,6 +62,11 @@ def test_a_file_that_is_cut_short_is_refused(kind):
         read(PACKED[kind][:-40])
 
 
+@pytest.mark.parametrize(("kind", "row"), [("gzip", 3), ("xlsx", 5), ("parquet", 2)])
+def test_a_row_is_dropped_by_the_number_that_its_format_shows(kind, row):
+    assert_same(read(PACKED[kind], drop_rows=(row,)), CLAIMS.drop(index=1))
+
+
 def test_a_sheet_or_a_file_of_an_archive_can_be_chosen():
     book = workbook(Data=SHEET, Small=[["x"], [1], [2]])
     assert read(book).sheets == ("Data", "Small")

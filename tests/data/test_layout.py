@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from engine.data.table import summary
@@ -37,6 +39,20 @@ SAME_TABLE = {
     "labelled totals": lines(HEADER, *ROWS, "12.5,49,Average,", TOTALS.replace(",,", ",Total,")),
     "bare totals": lines(HEADER, *ROWS, TOTALS),
     "padded footnote": lines(HEADER, *ROWS, ",,,", "Source: claims desk,,,"),
+    "totals with a longer label": lines(HEADER, *ROWS, f"{CLAIMS.amount.sum():.2f},49,Total for 2025,All"),
+    "title between blocks": lines(HEADER, *ROWS[:50], "", "Claims from abroad", *ROWS[50:]),
+    "padded title between blocks": lines(HEADER, *ROWS[:50], ",,,", "Abroad,,,", *ROWS[50:]),
+    "title and header between blocks": lines(HEADER, *ROWS[:50], "Abroad", HEADER, *ROWS[50:]),
+    "codes above the names": lines("X1,X2,X3,Y", HEADER, *ROWS),
+    "arff": lines(
+        *("% Claims", "@RELATION claims", "@attribute amount real", "@attribute 'age' integer"),
+        *("@attribute region string", "@attribute outcome {ok,fraud}", "@data", *ROWS),
+    ),
+    "keel": lines(
+        *("@relation claims", "@attribute amount real [1.0, 3000.0]", "@attribute age integer[18,80]"),
+        *("@attribute region{Nord, Süd, Côte}", "@attribute outcome {ok, fraud}", "@inputs amount, age, region"),
+        *("@outputs outcome", "@data", *(row.replace(",", ", ") for row in ROWS)),
+    ),
     "space before quotes": lines(*(", ".join(f'"{cell}"' for cell in row.split(",")) for row in (HEADER, *ROWS))),
     "aligned with spaces": CLAIMS.to_string(index=False),
 }
@@ -89,6 +105,41 @@ def test_a_last_row_that_only_has_a_name_or_is_called_total_is_data():
     people = [f"Person {at},{at % 7},{'ab'[at % 2]}" for at in range(30)]
     assert len(read(lines("name,size,kind", *people, "Zoe,,")).frame) == 31
     assert len(read(lines("name,size,kind", *people, "Total,3,a")).frame) == 31
+    assert len(read(lines("name,size,kind", *people, "Total Energies,3,")).frame) == 31
+
+
+@pytest.mark.parametrize("separator", [" ", "\t", ","])
+def test_a_header_one_cell_short_means_row_names(separator):
+    table = read(CLAIMS.to_csv(sep=separator, index_label=False, quoting=csv.QUOTE_NONNUMERIC))
+    assert_same(table, CLAIMS.reset_index(names="column 1"))
+
+
+@pytest.mark.parametrize("row", ["1.5,40,Nord,ok,7,8", '1.5,40,Nord,"ok', '1.5,40,"Nord\nWest",ok', "1.5,40,Nord,ok"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_row_can_be_dropped_by_its_line(row, end):
+    table = read(lines(HEADER, *ROWS[:39], row, *ROWS[39:]).replace("\n", end), drop_rows=(41,))
+    assert_same(table, CLAIMS)
+    assert "row 41, as asked: '1.5,40," in table.notes[0].text
+
+
+def test_a_row_that_is_not_there_cannot_be_dropped():
+    with pytest.raises(InputError, match="nothing in row 302"):
+        read(TEXT, drop_rows=(2, 302))
+
+
+def test_arff_keeps_declared_categories_and_names_a_broken_line():
+    top = (
+        "@relation r",
+        "@attribute grade {1,2,3}",
+        "@attribute day date 'yyyy-MM-dd'",
+        "@data",
+        "1,2024-01-31",
+        "?,?",
+    )
+    assert [(column.kind, column.missing) for column in read(lines(*top)).columns] == [("category", 1), ("date", 1)]
+    with pytest.raises(InputError, match="Line 7 ") as refusal:
+        read(lines(*top, "4,2024-01-31"))
+    assert len(read(lines(*top, "4,2024-01-31"), **refusal.value.note.remedies[0].changes).frame) == 2
 
 
 def test_the_header_row_and_separator_can_be_named():

@@ -48,7 +48,7 @@ def test_labels_that_resemble_numbers_or_dates_stay_as_typed(written):
     assert (table.columns[0].kind, cells(table.frame.value)) == ("category", written)
 
 
-@pytest.mark.parametrize("strays", [["about 7"], ["5k", "1.2.3", "see note"], ["<0.1"] * 30])
+@pytest.mark.parametrize("strays", [["about 7"], ["5k", "1.2.3", "see note"], ["pending"] * 30])
 def test_stray_cells_are_named_and_the_column_stays_numeric(strays):
     table = read_column(MANY + strays)
     assert cells(table.frame.value) == [*map(float, MANY), *[None] * len(strays)]

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from ..source import Bytes
-from . import numbers
+from . import lookalikes, numbers
 from .cells import blank_to_null, is_encoded, is_text
 
 Columns = list[pa.ChunkedArray]
@@ -99,7 +99,7 @@ def _plan(sample: Columns, separator: str) -> _Plan:
         kind = next((kind for kind in (_NUMBERS, _TIMES) if _casts(filled, kind)), None)
         if kind is None and not numbers.may_be_values(cells) and 2 * len(pc.unique(cells)) < len(cells):
             types[at] = _LABELS
-        elif len(filled) and (kind is _TIMES or (kind is _NUMBERS and not unsure and not numbers.are_codes(cells))):
+        elif len(filled) and (kind is _TIMES or (kind is _NUMBERS and not unsure and not lookalikes.are_codes(cells))):
             types[at] = kind
             has_na |= len(filled) < len(cells)
     return _Plan(types, "." if "." in marks and not unsure else None, has_na)

@@ -15,17 +15,18 @@ SAMPLE_SIZE = 1000
 
 @dataclass(frozen=True)
 class Needs:
-    """`text` keeps numbers as they were typed. `legacy_encoding` is expected of text that is not Unicode."""
+    """`text` keeps numbers as they were typed. `code_pages`, if given, are expected of text that is not Unicode."""
 
     text: bool = False
-    legacy_encoding: str = "cp1252"
+    code_pages: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Cells:
     """A column holds text, with null for an empty cell, unless its numbers or dates are already known.
 
-    Text that repeats may come as a dictionary, all of whose entries are in use.
+    Text that repeats may come as a dictionary, all of whose entries are in use. `reading` holds what was found out
+    about the layout, the rows that were dropped, and any kinds that the file declares.
     """
 
     names: Sequence[str]

@@ -1,5 +1,6 @@
-"""Decides what kind of column some cells are, and converts them."""
+"""Converts a column's cells to its kind, and says what that did to them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -7,118 +8,116 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ...errors import InputError
-from ...notes import Note
-from ...wording import count
+from ...notes import Note, Remedy
+from ...wording import count, exact, listing
 from ..calendar import varying_parts
-from ..source import DateOrder, Kind
+from ..source import ReadOptions
 from ..spelling import quoted, tidy
 from ..table import Column
-from . import dates, labels, numbers
+from . import dates, labels, lookalikes, numbers
 from .cells import as_text, decoded, is_encoded, is_text, sample
+from .looks import mostly_read
 from .numbers import Parsed
 
 
-class Look(NamedTuple):
-    """What a column's own cells say about it, before the rest of the file is asked. `kind` None means labels."""
-
-    kind: Kind | None
-    decimal: str | None = None
-    unit: str | None = None
-    ambiguity: numbers.Ambiguity | None = None
-    order: dates.Order = dates.Order()
-
-
 class Converted(NamedTuple):
+    """`strays` are some of the `stray_count` cells that are not of the column's kind."""
+
     column: Column
     values: Any
     notes: tuple[Note, ...] = ()
+    strays: tuple[str, ...] = ()
+    stray_count: int = 0
 
 
-def look_at(name: str, cells: pa.ChunkedArray, wanted: Kind | None) -> Look:
-    if wanted in ("category", "text"):
-        return Look(wanted)
-    if pa.types.is_timestamp(cells.type):
-        return Look(wanted or "date")
-    drawn = sample(cells)
-    if wanted is None and is_text(drawn) and len(drawn) and not numbers.may_be_values(drawn):
-        return Look(None)
-    cells = decoded(cells)
-    look = Look("number", *numbers.spelling_of(drawn))
-    if wanted == "number":
-        return look
-    as_numbers = numbers.parse(drawn, look.decimal or ".", look.unit)
-    if wanted == "date" or dates.are_dates(name, as_numbers.values):
-        return Look("date", order=dates.order_of(cells))
-    if _mostly_read(as_numbers, leniently=True):
-        return Look(None) if numbers.are_codes(drawn) else look
-    if any(_mostly_read(dates.parse(drawn, order)) for order in _orders_to_try(drawn)):
-        return Look("date", order=dates.order_of(cells))
-    return Look(None)
-
-
-def _orders_to_try(drawn: pa.Array) -> tuple[DateOrder, ...]:
-    return ("dmy", "mdy", "ymd") if is_text(drawn) and numbers.matches(drawn, r"\d\D+\d|[-/ ]\d{4}") else ()
-
-
-def _mostly_read(parsed: Parsed, leniently: bool = False) -> bool:
-    """Whether the strays are few enough, or so alike beside many distinct values, to stand for missing cells."""
-    if not parsed.stray_count:
-        return True
-    present = parsed.values[~np.isnan(parsed.values)]
-    share = parsed.stray_count / (parsed.stray_count + len(present))
-    distinct = len(np.unique(present[:: max(len(present) // 10_000, 1)]))
-    if distinct > 10 and share <= (0.5 if len(parsed.strays) <= 5 else 0.1 if leniently else 0.05):
-        return True
-    return distinct > 1 and (share <= (0.02 if leniently else 0.01) or (parsed.stray_count <= 3 and share <= 0.25))
-
-
-def convert(column: Column, cells: pa.ChunkedArray, forced: bool) -> Converted:
+def convert(
+    column: Column, cells: pa.ChunkedArray, forced: bool, options: ReadOptions, trained_on: pd.Series | None = None
+) -> Converted:
     """Convert cells to the column's kind. Unless that is `forced`, cells that do not bear it out become labels."""
     if column.kind in ("category", "text"):
-        return convert_labels(column.name, cells, column.kind if forced else None)
-    parsed = parse_values(column, decoded(cells))
-    missing = int(np.count_nonzero(np.isnan(parsed.values)))
-    if parsed.stray_count and not forced and not _mostly_read(parsed):
-        return convert_labels(column.name, cells, None)
-    if parsed.stray_count and missing == len(cells):
-        raise InputError(f"Column {column.name!r} holds no {column.kind}s, only {quoted(parsed.strays, most=3)}.")
-    calendar = varying_parts(pd.Series(parsed.values)) if column.kind == "date" else ()
-    return Converted(replace(column, missing=missing, calendar=calendar), parsed.values, stray_notes(column, parsed))
+        return _convert_labels(column, cells, forced)
+    column, parsed = _parse_numbers(column, decoded(cells)) if column.kind == "number" else _parse_dates(column, cells)
+    if parsed.stray_count and not forced and (not mostly_read(parsed) or lookalikes.include_codes(parsed)):
+        return _convert_labels(column, cells, forced=False)
+    values, notes = parsed.values, list(_reading_notes(column, parsed))
+    if column.kind == "date":
+        column = replace(column, calendar=varying_parts(pd.Series(values)))
+    elif column.name not in options.keep_marks:
+        found = lookalikes.placeholders(values, None if trained_on is None else trained_on.to_numpy())
+        column = replace(column, placeholders=tuple(sorted({*column.placeholders, *found})))
+        if column.placeholders and (is_mark := np.isin(values, column.placeholders)).any():
+            notes.append(_on_placeholders(column.name, values[is_mark], options))
+            values = np.where(is_mark, np.nan, values)
+    column = replace(column, missing=int(np.count_nonzero(np.isnan(values))))
+    return Converted(column, values, tuple(notes), tuple(parsed.strays), parsed.stray_count)
 
 
-def parse_values(column: Column, cells: pa.ChunkedArray) -> Parsed:
-    if column.kind == "number":
-        cells = as_text(cells) if pa.types.is_timestamp(cells.type) else cells
-        return numbers.parse(cells, column.decimal or ".", column.unit)
-    parsed = dates.parse(cells, column.date_order)
+def _parse_numbers(column: Column, cells: pa.ChunkedArray) -> tuple[Column, Parsed]:
+    if column.is_clock:
+        return column, dates.parse_hours(cells)
+    cells = as_text(cells) if pa.types.is_timestamp(cells.type) else cells
+    plain = numbers.without_limits(cells) if column.has_limits else cells
+    parsed = numbers.parse(plain, column.decimal or ".", column.unit)
+    # The sample may have missed the only cells at a limit.
+    if parsed.strays and not column.has_limits and numbers.matches(pa.array(parsed.strays), numbers.LIMIT):
+        return _parse_numbers(replace(column, has_limits=True), cells)
+    return column, parsed
+
+
+def _parse_dates(column: Column, cells: pa.ChunkedArray) -> tuple[Column, Parsed]:
+    parsed = dates.parse(cells := decoded(cells), column.date_order, column.last_year)
     if not parsed.stray_count:
-        return parsed
+        return column, parsed
     counted = dates.from_numbers(numbers.parse(cells, numbers.spelling_of(sample(cells)).decimal or ".", None).values)
     # Among dates that are spelled out, a small number such as 0 or 2024 is a stray, not a day count.
     counted[counted < np.datetime64("1920")] = np.datetime64("NaT", "us")
-    return Parsed.of(np.where(np.isnat(parsed.values), counted, parsed.values), as_text(cells))
+    return column, Parsed.of(np.where(np.isnat(parsed.values), counted, parsed.values), as_text(cells))
 
 
-def stray_notes(column: Column, parsed: Parsed) -> tuple[Note, ...]:
-    if not parsed.stray_count:
-        return ()
-    what = f"is not a {column.kind} and counts" if parsed.stray_count == 1 else f"are not {column.kind}s and count"
-    text = f"In {column.name!r}, {count(parsed.stray_count, 'cell')} {what} as missing: {quoted(parsed.strays)}."
-    return (Note("stray-cells", text),)
+def _reading_notes(column: Column, parsed: Parsed) -> Iterator[Note]:
+    where = f"In {column.name!r},"
+    if column.lost_digits:
+        yield _on_lost_digits(column.name, f"{np.nanmax(parsed.values):.5E}")
+    if column.has_limits:
+        yield Note("detection-limits", f"{where} a number after < or > is read as that limit.")
+    if column.is_clock:
+        yield Note("times-of-day", f"{where} times are read as hours, so that 22:30 is 22.5.")
+    if parsed.stray_count:
+        what = f"is not a {column.kind} and counts" if parsed.stray_count == 1 else f"are not {column.kind}s and count"
+        yield Note(
+            "stray-cells", f"{where} {count(parsed.stray_count, 'cell')} {what} as missing: {quoted(parsed.strays)}."
+        )
 
 
-def convert_labels(name: str, cells: pa.ChunkedArray, kind: Kind | None) -> Converted:
+def _on_lost_digits(name: str, example: str) -> Note:
+    return Note(
+        "lost-digits",
+        f"In {name!r}, numbers such as {example} have lost their last digits, as they do in a spreadsheet, so "
+        "different ones now look the same. Export the column again as text.",
+    )
+
+
+def _on_placeholders(name: str, marks: np.ndarray, options: ReadOptions) -> Note:
+    return Note(
+        "placeholders",
+        f"In {name!r}, {listing(list(map(exact, np.unique(marks))), 'or')} is likely a mark for a missing value, "
+        f"and counts as missing ({count(len(marks), 'cell')}).",
+        (Remedy("Keep as numbers", {"keep_marks": (*options.keep_marks, name)}),),
+    )
+
+
+def _convert_labels(column: Column, cells: pa.ChunkedArray, forced: bool) -> Converted:
+    name, kind, lost_digits = column.name, column.kind if forced else None, column.lost_digits
     cells = cells if is_encoded(cells) else as_text(cells)
+    notes = [_on_lost_digits(name, sample(cells)[0].as_py())] if lost_digits else []
     is_unique = kind is None and is_text(cells) and labels.hardly_repeat(cells)
     if kind == "text" or is_unique or ((found := labels.Labels(cells)).are_free_text() and kind is None):
         text = labels.free_text(decoded(cells))
-        return Converted(Column(name, "text", int(text.isna().sum())), text)
+        return Converted(Column(name, "text", int(text.isna().sum()), lost_digits=lost_digits), text, tuple(notes))
     values, spellings = found.categories()
-    merged = list({tidy(cell): label for cell, label in spellings if label and tidy(cell) != label}.items())
-    notes: tuple[Note, ...] = ()
-    if merged:
+    if merged := list({tidy(cell): label for cell, label in spellings if label and tidy(cell) != label}.items()):
         old, usual = merged[0]
         others = f", and likewise {count(len(merged) - 1, 'more spelling')}" if len(merged) > 1 else ""
-        notes = (Note("merged-spellings", f"In {name!r}, {quoted([old])} is read as {quoted([usual])}{others}."),)
-    return Converted(Column(name, "category", int(values.isna().sum()), spellings=spellings), values, notes)
+        notes.append(Note("merged-spellings", f"In {name!r}, {quoted([old])} is read as {quoted([usual])}{others}."))
+    column = Column(name, "category", int(values.isna().sum()), spellings=spellings, lost_digits=lost_digits)
+    return Converted(column, values, tuple(notes))

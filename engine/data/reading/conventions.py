@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date
 from typing import TypeVar
 
 from ...notes import Note, Remedy
 from ..source import DateOrder, ReadOptions
-from ..spelling import quoted
+from ..spelling import quoted, words
 from ..table import Column
-from .columns import Look
+from .looks import Look
 
 DECIMAL_MARKS = (
     Remedy("Decimal point (1,234.56)", {"decimal": "."}),
@@ -18,20 +20,21 @@ DATE_ORDERS = (
     Remedy("Day first (31/01/24)", {"date_order": "dmy"}),
     Remedy("Month first (01/31/24)", {"date_order": "mdy"}),
 )
+_BIRTH = ("birth", "born", "geb", "naissance", "nacimiento", "nascita", "nascimento")
 
 Choice = TypeVar("Choice")
 
 
 def settle(
     names: Sequence[str], looks: Sequence[Look], options: ReadOptions, found: ReadOptions
-) -> tuple[list[Column], dict[str, Note]]:
+) -> tuple[list[Column], list[Note]]:
     """The columns' spellings, and a doubt for each option that had to be guessed.
 
     A column that shows its own spelling keeps it. The rest follow the user, or else the other columns.
     """
     separator = found.separator
     decimal = options.decimal or found.decimal or commonest(look.decimal for look in looks)
-    order = options.date_order or commonest(look.order.evident for look in looks)
+    order = options.date_order or commonest(look.writing.order for look in looks)
     doubts: dict[str, Note] = {}
     unsure = [(name, look.ambiguity) for name, look in zip(names, looks, strict=True) if look.ambiguity]
     if decimal is None and unsure:
@@ -50,7 +53,7 @@ def settle(
                 DECIMAL_MARKS,
                 is_doubt=True,
             )
-    undated = [(name, look.order.example) for name, look in zip(names, looks, strict=True) if look.order.example]
+    undated = [(name, look.writing.example) for name, look in zip(names, looks, strict=True) if look.writing.example]
     if order is None and undated:
         order = _likely_order(undated[0][1], separator, decimal)
         doubts["date_order"] = Note(
@@ -61,7 +64,31 @@ def settle(
             is_doubt=True,
         )
     columns = [_column(name, look, decimal, order, doubts) for name, look in zip(names, looks, strict=True)]
-    return columns, doubts
+    for at, look in enumerate(looks):
+        last_year = options.last_year or look.last_year
+        if last_year is None and (century := _century(names[at], look.writing.short_years)):
+            last_year, doubts["last_year"] = century
+        if last_year and look.kind == "date":
+            columns[at] = replace(columns[at], last_year=last_year)
+    return columns, list(doubts.values())
+
+
+def _century(name: str, years: tuple[int, ...]) -> tuple[int, Note] | None:
+    """Two digits mean 1950 to 2049, unless that puts births in the future or tears a run of years apart."""
+    today, early, late = (
+        date.today().year,
+        [year for year in years if year < 50],
+        [year for year in years if year >= 50],
+    )
+    is_birth = any(word == "dob" or word.startswith(_BIRTH) for word in words(name))
+    is_torn = bool(early and late) and late[0] - early[-1] <= 5
+    if not early or 2000 + early[-1] <= today or not (is_birth or is_torn):
+        return None
+    year = next(year for year in early if 2000 + year > today)
+    text = f"In {name!r}, the year {year:02} could be {1900 + year} or {2000 + year}; it is read as {1900 + year}."
+    answers = ((f"In the past ({1900 + year})", today), (f"In the future ({2000 + year})", today + 70))
+    remedies = tuple(Remedy(label, {"last_year": last}) for label, last in answers)
+    return today, Note("unclear-century", text, remedies, is_doubt=True)
 
 
 def commonest(choices: Iterable[Choice | None]) -> Choice | None:
@@ -76,10 +103,11 @@ def _likely_order(example: str, separator: str | None, decimal: str | None) -> D
 def _column(name: str, look: Look, decimal: str | None, order: DateOrder | None, doubts: dict[str, Note]) -> Column:
     if look.kind == "number":
         guessed = look.ambiguity is not None and "decimal" in doubts
-        return Column(name, "number", 0, look.decimal or decimal, look.unit, guessed=guessed)
+        column = Column(name, "number", 0, look.decimal or decimal, look.unit, guessed=guessed)
+        return replace(column, has_limits=look.has_limits, is_clock=look.is_clock, lost_digits=look.lost_digits)
     if look.kind == "date":
-        guessed = look.order.example is not None and "date_order" in doubts
+        guessed = look.writing.example is not None and "date_order" in doubts
         # Day or month first is plain from the cells, but 24/01/31 also reads as 24 January 2031.
-        own = order if order == "ymd" else look.order.evident or order
-        return Column(name, "date", 0, date_order=own, guessed=guessed)
-    return Column(name, look.kind or "category", 0)
+        own = order if order == "ymd" and "long year" not in look.writing.style else look.writing.order or order
+        return Column(name, "date", 0, date_order=own, guessed=guessed, date_style=look.writing.style)
+    return Column(name, look.kind or "category", 0, lost_digits=look.lost_digits)

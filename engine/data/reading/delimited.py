@@ -1,21 +1,19 @@
 """Reads text whose cells are separated by commas, semicolons, tabs, bars or spaces."""
 
-import codecs
-import math
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import islice
-
-import numpy as np
-from charset_normalizer import from_bytes
 
 from ...errors import InputError
 from ...notes import Note, choose
 from ..limits import MOST_BYTES, check_shape
 from ..source import Bytes, ReadOptions, Source
 from ..spelling import quoted
-from . import arrow_csv, lines
+from . import arrow_csv, lines, weka
 from .cells import Cells, Needs
+from .decoding import as_utf8
+from .dropping import without_lines
 from .header import Header, Row, find_header, looks_like_value
 
 _OTHER_FORMATS = {
@@ -29,13 +27,23 @@ _LINE_END = re.compile(rb"\r\n?|\n")
 _MOST_FOOTNOTES = 10
 
 
-def read_delimited(source: Source, needs: Needs) -> Cells:
-    data, encoding = _as_utf8(source, needs.legacy_encoding)
+def read_text(source: Source, needs: Needs) -> Cells:
+    data, encoding, doubts = as_utf8(source, needs.code_pages)
     _refuse_other_formats(data, source)
+    data, dropped = without_lines(data, source.options)
+    cells = weka.read_arff(data, source) if weka.OPENING.match(data) else _read_delimited(data, source, needs)
+    return dropped.noted_in(
+        replace(cells, reading=replace(cells.reading, encoding=encoding), notes=doubts + cells.notes)
+    )
+
+
+def _read_delimited(data: Bytes, source: Source, needs: Needs) -> Cells:
     separator = lines.choose_separator(data, source.options.separator)
     head = lines.head(data, separator)
     header = find_header(head, source)
-    widths = _allowed_widths(header, [row for row in head if row.line >= header.first_data_line])
+    body = [row for row in head if row.line >= header.first_data_line]
+    header = _with_row_names(header, body)
+    widths = _allowed_widths(header, body)
     # Counting lines is only worth its time where a file could be over the limits.
     check_shape(data[:].count(b"\n") - header.line if len(data) > MOST_BYTES / 8 else 1, widths[0], source.name)
 
@@ -44,39 +52,14 @@ def read_delimited(source: Source, needs: Needs) -> Cells:
     width = max(len(head[-1].cells), widths[0])
     columns, decimal = arrow_csv.split_regular(data, start, end, separator, width, needs.text)
     if columns is None or not all(column.null_count == len(column) for column in columns[widths[-1] :]):
-        even = lines.evened(data[start:end], separator, widths, header.first_data_line, source.name)
+        even = lines.evened(data[start:end], separator, widths, header, source)
         columns = arrow_csv.split(even, separator, widths[-1], least_block=256 * 1024**2)
     if columns is None:
         raise InputError(f"{source.name} cannot be split into rows and columns.")
     notes = (Note("footnotes", f"Skipped {quoted(footnotes)} below the table."),) if footnotes else ()
     shown_separator = None if separator == lines.NO_SEPARATOR else separator
-    reading = ReadOptions(encoding=encoding, separator=shown_separator, decimal=decimal, header_row=header.line)
+    reading = ReadOptions(separator=shown_separator, decimal=decimal, header_row=header.line)
     return Cells(header.names[: len(columns)], columns[: widths[-1]], reading, header.notes + notes)
-
-
-def _as_utf8(source: Source, legacy_encoding: str) -> tuple[Bytes, str]:
-    """The text in UTF-8 without a byte-order mark, and the name of the encoding that it had."""
-    encoding = source.options.encoding
-    if encoding is None:
-        # The library's own ranking takes text that is rich in symbols for a mess, and would garble it.
-        preferred = ["utf_8", "utf_16", legacy_encoding]
-        # All of a large file would be decoded in vain if it is plain ASCII.
-        telling = source.data[: 1000 if np.frombuffer(source.data, np.uint8).max(initial=0) < 128 else None]
-        valid = from_bytes(telling, cp_isolation=preferred, threshold=math.inf, preemptive_behaviour=False)
-        match = max(valid, key=lambda match: match.encoding.startswith("utf"), default=None)
-        if match is None:
-            raise _not_text(source)
-        if match.encoding == "utf_8":
-            return source.data[3:] if match.bom else source.data, "utf-8"
-        encoding = match.encoding
-    try:
-        return str(source.data, encoding).removeprefix("\ufeff").encode(), codecs.lookup(encoding).name
-    except LookupError as error:
-        raise InputError(f"{encoding!r} is not an encoding; try one such as cp1251 or shift_jis.") from error
-    except ValueError as error:
-        raise InputError(
-            f"{source.name} is not valid {encoding} text. Name another encoding.", "wrong-encoding", choose("encoding")
-        ) from error
 
 
 def _refuse_other_formats(data: Bytes, source: Source) -> None:
@@ -84,16 +67,21 @@ def _refuse_other_formats(data: Bytes, source: Source) -> None:
         if re.match(opening, data):
             raise InputError(f"{source.name} looks like {format_name}. Save it as CSV, xlsx or Parquet.")
     if not source.options.separator and _BINARY.match(data):
-        raise _not_text(source)
+        raise InputError(
+            f"{source.name} is not a workbook, Parquet or text; if it is text, name its encoding.",
+            "not-text",
+            choose("encoding"),
+        )
 
 
-def _not_text(source: Source) -> InputError:
-    return InputError(
-        f"{source.name} is not a workbook, Parquet, or text in UTF-8, UTF-16 or Windows-1252; "
-        "if it is text, name its encoding.",
-        "not-text",
-        choose("encoding"),
-    )
+def _with_row_names(header: Header, body: list[Row]) -> Header:
+    """As R reads it: where every row has one cell more than the header, the first is the row's own name."""
+    width = len(header.names) + 1
+    is_longer = all(len(row.cells) == width for row in body) and any(row.extent == width for row in body)
+    if not header.line or not is_longer or len(body) < 2 or len({row.cells[0] for row in body}) < len(body):
+        return header
+    note = Note("row-names", "The header is one cell short, so the first column is taken for the names of the rows.")
+    return header._replace(names=["", *header.names], notes=(*header.notes, note))
 
 
 def _allowed_widths(header: Header, body: list[Row]) -> range:

@@ -18,7 +18,7 @@ from ..limits import MOST_BYTES, MOST_CELL_BYTES, check_bytes, check_cell, check
 from ..source import Source
 from ..spelling import quoted, require
 from .cells import Cells, Needs, is_text
-from .delimited import read_delimited
+from .delimited import read_text
 from .parquet import read_parquet
 from .trimming import trim
 from .workbook import read_workbook
@@ -26,7 +26,7 @@ from .workbook import read_workbook
 _ZIP = b"PK\x03\x04"
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _STREAMS = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
-_TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".tab", ".xlsx", ".xls", ".ods", ".parquet", ".gz"}
+_TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".tab", ".xlsx", ".xls", ".ods", ".parquet", ".gz", ".arff", ".dat"}
 _UNPACKING_ERRORS = (OSError, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _MOST_LAYERS = 3
 _UNPACKED_AT_ONCE = 256 * 1024**2
@@ -56,7 +56,7 @@ def _read(source: Source, needs: Needs, layers: int) -> Cells:
     if opening.startswith(_OLD_WORKBOOK):
         return read_workbook(source)
     if not opening.startswith((_ZIP, *_STREAMS)):
-        return read_delimited(source, needs)
+        return read_text(source, needs)
     if not layers:
         raise InputError(f"{source.name} is an archive of archives. Unpack it, and use the table inside.")
     try:

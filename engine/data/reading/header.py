@@ -8,7 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ...errors import InputError
-from ...notes import Note, choose
+from ...notes import Note, Remedy, choose
 from ...wording import count
 from ..source import KEEP_ROWS, Source
 from ..spelling import key, means_missing, quoted
@@ -20,6 +20,7 @@ _COLUMNS_JUDGED = 60
 
 _VALUE = re.compile(r"[-+−–(]?\s*(?:[A-Z]{0,2}[$€£¥₹]|EUR|USD|GBP|CHF)?\s*[-+−]?[.,]?\d[\d\W]*(.*)", re.DOTALL)
 _AFTER_VALUE = re.compile(r"|[eE][-+]?\d+|T\d[\d\W]*Z?|[AP]M|UTC|Z|EUR|USD|GBP|CHF|[^\W\d]{3,9}\W+\d{2,4}", re.I)
+_NUMBERING = re.compile(r"[A-Z]|(?i:[a-z]|col|column|var|field|unnamed:)[ _.]?\d+")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[-–%$€£¥#]|°.|eur|usd|gbp|chf|[kmµ]?[gl]|[kcm]?m|m?s|min|h|kwh?|mph|mmhg|bpm|[a-zµ]{1,4}/[a-z]{1,3}"
     r"|years?|yrs?|months?|days?|hours?|count|units?|pcs"
@@ -109,6 +110,7 @@ def find_header(rows: list[Row], source: Source) -> Header:
     profile, wanted = _Profile(rows), source.options.header_row
     if wanted is None:
         first, named = _first_row(rows, profile)
+        first += named and len(rows) > first + 2 and _are_codes_for(rows[first], rows[first + 1], profile)
     elif wanted == 0:
         first, named = next(at for at, row in enumerate(rows) if profile.is_wide(row)), False
     elif wanted in (numbers := [row.line for row in rows]):
@@ -131,7 +133,8 @@ def find_header(rows: list[Row], source: Source) -> Header:
     body = rows[first + 1 :]
     if len(body) > 1 and not source.options.keep_rows and _is_subheading(body[0], profile):
         shown = quoted(list(dict.fromkeys(body[0].filled)), most=3)
-        notes.append(Note("units-row", f"Skipped row {body[0].line}, which describes the columns: {shown}.", KEEP_ROWS))
+        remedies = (Remedy("Use it for the names", {"header_row": body[0].line}), *KEEP_ROWS)
+        notes.append(Note("units-row", f"Skipped row {body[0].line}, which describes the columns: {shown}.", remedies))
         body = body[1:]
     if not body:
         raise InputError(f"{source.name} has column names, but no rows of data.")
@@ -172,6 +175,15 @@ def _merit(rows: list[Row], at: int, profile: _Profile) -> tuple[bool, int, bool
     # Above a table of two columns, a title or an export detail fills a whole row too.
     displaces = at > 0 and votes.unlike_values + votes.unlike_labels == profile.width == 2 and not _units(row)
     return row.extent <= profile.width and not row.filled[0].endswith(":"), names, after_gap or displaces
+
+
+def _are_codes_for(upper: Row, lower: Row, profile: _Profile) -> bool:
+    """Whether a row only numbers the columns, as X1, X2, Y does, and the next gives each a short name of its own."""
+    numbered = sum(bool(_NUMBERING.fullmatch(text)) for text in upper.filled)
+    names = lower.filled
+    are_names = len(set(names)) == len(names) >= len(upper.filled) and median(len(name.split()) for name in names) <= 3
+    are_names = are_names and 2 * len(_units(lower)) < len(names) and any(map(str.isalpha, "".join(names)))
+    return numbered >= 0.8 * len(upper.filled) and are_names and _is_subheading(lower, profile)
 
 
 def _units(row: Row) -> list[str]:

@@ -1,14 +1,13 @@
 """Categories and free text."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..spelling import SPREADSHEET_ERRORS, key, loose_key, tidy
+from ..spelling import SPREADSHEET_ERRORS, key, tidy
 
 _FEW_LEVELS = 20
 _WORDS_IN_A_SENTENCE = 6
@@ -51,21 +50,6 @@ class Labels:
     def _relabelled(self, labels: list[str | None]) -> tuple[pd.Categorical, Respelled]:
         pairs = zip(self.spellings.to_pylist(), labels, strict=True)
         return self._categorical(labels), tuple((cell, label) for cell, label in pairs if cell and cell != label)
-
-    def categories_like(self, levels: Sequence[str]) -> pd.Categorical:
-        """The column in the spellings of known levels. Other labels stay as they are."""
-        known = {key(level): level for level in levels}
-        loosely = {loose_key(level): level for level in levels}
-        if len(loosely) < len(known):
-            loosely = {}
-        return self._categorical(
-            [
-                known.get(folded) or loosely.get(loose_key(text)) or tidy(text)
-                if _is_label(folded := key(text))
-                else None
-                for text in self.spellings.to_pylist()
-            ]
-        )
 
     def _categorical(self, labels: list[str | None]) -> pd.Categorical:
         """The column with each of its spellings replaced by a label."""

@@ -11,10 +11,11 @@ from itertools import groupby, islice
 import pyarrow as pa
 
 from ...errors import InputError
+from ...notes import Remedy
 from ...wording import count
 from ..limits import MOST_BYTES, MOST_CELL_BYTES, check_cell
-from ..source import Bytes
-from .header import HEAD_ROWS, Row, looks_like_value
+from ..source import Bytes, Source
+from .header import HEAD_ROWS, Header, Row, looks_like_value
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 # Stands in for the separator of a file with one column.
@@ -58,8 +59,10 @@ def _fit(data: Bytes, separator: str) -> tuple[int, int]:
 
 def _splits_evenly(data: Bytes, separator: str) -> bool:
     rows = head(data, separator)
-    widths = {row.extent for row in rows}
-    return len(widths) == 1 and min(widths) > 1 and any(map(looks_like_value, rows[-1].cells))
+    widths = {row.extent for row in rows[1:] or rows}
+    # R leaves the column of row names out of the header.
+    is_even = len(widths) == 1 and min(widths) > 1 and rows[0].extent in (min(widths), max(min(widths) - 1, 2))
+    return is_even and any(map(looks_like_value, rows[-1].cells))
 
 
 def head(data: Bytes, separator: str) -> list[Row]:
@@ -93,21 +96,37 @@ def _rows(data: Bytes | memoryview, separator: str, first_line: int = 1) -> Iter
         used.clear()
 
 
-def evened(data: bytes, separator: str, widths: range, first_line: int, name: str) -> bytes:
+def evened(data: bytes, separator: str, widths: range, header: Header, source: Source) -> bytes:
     """The rows written again with the greatest of the allowed `widths`, or a refusal that names the line at fault."""
     even = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="")
     writer = csv.writer(even, delimiter=separator)
-    width = widths[-1]
-    for row, lines in _rows(data, separator, first_line):
+    width, next_line, unexplained = widths[-1], header.first_data_line, None
+    for row, lines in _rows(data, separator, header.first_data_line):
+        if unexplained and row.cells != header.names:
+            break
         if len(lines) > 1 and not _quotes_close(lines, separator):
-            raise InputError(f"Line {row.line} of {name} opens a quotation mark that is not closed. Mend that line.")
+            raise _broken(row, source, "opens a quotation mark that is not closed")
+        unexplained = None
         if len(row.cells) < widths[0] or (len(row.cells) > width and row.extent > width):
-            raise InputError(
-                f"Line {row.line} of {name} has {count(len(row.cells), 'cell')}, but the table has "
-                f"{count(width, 'column')}; mend or remove that line."
-            )
+            # A title stands after a blank line or before a repeated header. Trimming finds it by the same signs.
+            is_title = len(row.filled) == 1 and not looks_like_value(row.filled[0])
+            if is_title and row.line > next_line and width > 2:
+                writer.writerow([""] * width)
+            else:
+                unexplained = row
+            if not is_title:
+                break
         writer.writerow(row.cells[:width] + [""] * (width - len(row.cells)))
+        next_line = row.line + len(lines)
+    if unexplained:
+        fault = f"has {count(len(unexplained.cells), 'cell')}, but the table has {count(width, 'column')}"
+        raise _broken(unexplained, source, fault)
     return even.detach().getvalue()
+
+
+def _broken(row: Row, source: Source, fault: str) -> InputError:
+    drop = Remedy(f"Drop line {row.line}", {"drop_rows": (*source.options.drop_rows, row.line)})
+    return InputError(f"Line {row.line} of {source.name} {fault}; mend or drop that line.", "broken-line", (drop,))
 
 
 def _quotes_close(lines: list[str], separator: str) -> bool:

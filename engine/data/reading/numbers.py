@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..spelling import MISSING_MARKERS, SPREADSHEET_ERRORS
-from .cells import as_text, is_text
+from .cells import is_text
 
 Arrow: TypeAlias = pa.Array | pa.ChunkedArray
 
@@ -24,9 +24,11 @@ _SPELLINGS = {
     rf"|[1-9]\d{{0,2}}([ ']\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?$"
     for mark, group in ((".", ","), (",", r"\."))
 }
+LIMIT = r"^\s*(?:[<>]=?|[≤≥])\s*([-+]?[.,]?\d)"
+MAY_BE_A_DATE = r"\d\D+\d|[-/ ]\d{4}|^[A-Za-z]{3,9}\.?[-/']\d\d$"
 # A digit after at most a sign or a currency, or a year or two numbers. Most labels have neither.
 _MAY_BE_A_VALUE = (
-    r"^[^A-Za-z]*(?:[A-Z]{3}|[A-Z]{1,2}\$|kr|zł|Kč|Fr|Rs)?[^A-Za-z]*[0-9\x{ff10}-\x{ff19}]|\d\D+\d|[-/ ]\d{4}"
+    r"^[^A-Za-z]*(?:[A-Z]{3}|[A-Z]{1,2}\$|kr|zł|Kč|Fr|Rs)?[^A-Za-z]*[0-9\x{ff10}-\x{ff19}]|" + MAY_BE_A_DATE
 )
 _EITHER_WAY = r"^[1-9]\d{0,2}[.,]\d{3}$"
 _MARKERS = pa.array(sorted(MISSING_MARKERS | SPREADSHEET_ERRORS))
@@ -86,14 +88,18 @@ def may_be_values(cells: pa.Array) -> bool:
     return matches(cells, _MAY_BE_A_VALUE) > 0
 
 
-def spelling_of(drawn: pa.Array) -> Spelling:
-    """How a sample of cells writes its numbers."""
+def without_limits(cells: Arrow) -> Arrow:
+    return pc.replace_substring_regex(cells, LIMIT, r"\1", max_replacements=1)
+
+
+def spelling_of(drawn: pa.Array, are_numbers: bool = False) -> Spelling:
+    """How a sample of cells writes its numbers. Unless they surely `are_numbers`, a unit takes many cells."""
     if not is_text(drawn):
         return Spelling()
     digits, unit = drawn, None
     if _plain_numbers(drawn, ".") is None:
         parts = _parts(drawn)
-        digits, unit = parts["digits"], _usual_unit(parts)
+        digits, unit = parts["digits"], _usual_unit(parts, 0 if are_numbers else 10)
     elif not matches(drawn, r"\."):
         return Spelling()
     elif matches(drawn, r"\.(\d\d?|\d{4,})$"):
@@ -109,7 +115,7 @@ def _ambiguity(digits: pa.Array) -> Ambiguity | None:
     return Ambiguity(either[0].as_py(), matches(digits, r"^[1-9]\d*$") > 0) if len(either) else None
 
 
-def _usual_unit(parts: dict[str, Arrow]) -> str | None:
+def _usual_unit(parts: dict[str, Arrow], many: int) -> str | None:
     """A currency or percent sign beside some of the numbers, or a word beside nearly all of many."""
     units = _units(parts).drop_null().to_pylist()
     for unit, times in Counter(filter(None, units)).most_common(1):
@@ -117,7 +123,7 @@ def _usual_unit(parts: dict[str, Arrow]) -> str | None:
             return str(unit)
         alike = sum(other.removesuffix("s") == unit.removesuffix("s") for other in units)
         needed = len(units) if unit in _MULTIPLIERS else 0.9 * len(units)
-        if max(times, alike) >= needed and len(pc.unique(parts["digits"])) > 10:
+        if max(times, alike) >= needed and len(pc.unique(parts["digits"])) > many:
             return str(unit)
     return None
 
@@ -132,22 +138,6 @@ def _units(parts: dict[str, Arrow]) -> Arrow:
 
 def _joined(*pieces: Arrow) -> Arrow:
     return pc.binary_join_element_wise(*pieces, pa.scalar("", pieces[0].type))
-
-
-def are_codes(cells: pa.Array) -> bool:
-    """Whether these are digits that name something: with leading zeros, or more of them than a number can keep."""
-    if pa.types.is_floating(cells.type):
-        return False
-    cells = as_text(cells)
-    if not matches(cells, r"^\s*(0\d+|\d{16,})\s*$"):
-        return False
-    digits = [text for cell in cells.to_pylist() if (text := cell.strip()).isdecimal()]
-    if len(digits) < 0.9 * len(cells):
-        return False
-    padded = sum(len(text) > 1 and text[0] == "0" for text in digits)
-    widths = set(map(len, digits))
-    fixed_width = len(widths) == 1 and max(widths) > 2
-    return padded > (0 if fixed_width else 0.05 * len(digits)) or any(len(text) > 15 for text in digits)
 
 
 def parse(cells: Arrow, decimal: str, unit: str | None) -> Parsed:

@@ -1,5 +1,6 @@
 """Reads Parquet files."""
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -8,6 +9,7 @@ from ...errors import InputError
 from ..limits import check_bytes, check_shape
 from ..source import ReadOptions, Source
 from .cells import Cells, is_text
+from .dropping import Dropped
 
 _FEW_ROWS = 64
 
@@ -20,9 +22,15 @@ def read_parquet(source: Source) -> Cells:
         # pandas saves an unnamed row index under such a name.
         kept = [at for at, name in enumerate(table.column_names) if not name.startswith("__index_level_")]
         table = table.select(kept)
-        return Cells(table.column_names, [_plain(column) for column in table.columns], ReadOptions(), format="parquet")
+        columns = [_plain(column) for column in table.columns]
     except (pa.ArrowException, OSError, UnicodeDecodeError, OverflowError) as error:
         raise InputError(f"{source.name} starts like a Parquet file, but is damaged or cut short.") from error
+    wanted = [number for number in source.options.drop_rows if 0 < number <= len(table)]
+    dropped = Dropped({number: " ".join(str(column[number - 1]) for column in columns) for number in wanted})
+    if wanted:
+        keep = pa.array(~np.isin(np.arange(1, len(table) + 1), wanted))
+        columns = [column.filter(keep) for column in columns]
+    return dropped.noted_in(Cells(table.column_names, columns, ReadOptions(), format="parquet"))
 
 
 def _read_within_limits(source: Source, facts: pq.FileMetaData) -> pa.Table:

@@ -13,7 +13,7 @@ from ...notes import Note
 from ...types import Ints
 from ...wording import count
 from ..source import KEEP_ROWS
-from ..spelling import key, quoted, tidy
+from ..spelling import key, means_missing, quoted, tidy, words
 from . import numbers
 from .cells import Cells, as_text, decoded, is_encoded, is_text, sample
 from .header import looks_like_value
@@ -22,19 +22,24 @@ _SUMMARY = re.compile(
     r"((grand|sub|overall) ?)?(totals?|totale|totaal|sum|summe|somme|gesamt\w*|average|mean)( general| result)? ?:?"
 )
 _MOST_FOOTER_ROWS = 8
+_MOST_SUMS_TRIED = 20
 
 
 def trim(cells: Cells, keep_footer: bool) -> Cells:
     given = [tidy(name) for name in cells.names] + [""] * (len(cells.columns) - len(cells.names))
     kept = [at for at, column in enumerate(cells.columns) if given[at] or not _is_blank(column)]
     columns, notes = [cells.columns[at] for at in kept], list(cells.notes)
-    if columns and cells.format != "parquet":
+    if columns and cells.format not in ("parquet", "arff"):
         headers = _rows_equal_to(columns, [cells.names[at].strip() if given[at] else "" for at in kept])
         blank = _rows_equal_to(columns, [""] * len(columns))
-        if len(dropped := np.union1d(headers, blank)):
+        titles = {} if keep_footer else _titles(columns, blank, headers)
+        if len(dropped := np.union1d(np.union1d(headers, blank), list(titles))):
             keep = pa.array(~np.isin(np.arange(cells.rows), dropped))
             columns = [decoded(column).filter(keep) for column in columns]
-        if len(dropped) > len(blank):
+        if titles:
+            text = f"Skipped {count(len(titles), 'title')} between blocks of rows: {quoted(titles.values(), most=3)}."
+            notes.append(Note("section-titles", text, KEEP_ROWS))
+        if len(np.setdiff1d(headers, blank)):
             notes.append(
                 Note("repeated-header", f"Skipped {count(len(headers), 'row')} that repeated the column names.")
             )
@@ -91,6 +96,18 @@ def _plainly_lacks(column: pa.ChunkedArray, text: str) -> bool:
     return not pc.any(_equal(pa.chunked_array(spellings, pa.string()), text)).as_py()
 
 
+def _titles(columns: Sequence[pa.ChunkedArray], blank: Ints, headers: Ints) -> dict[int, str]:
+    """By position, the rows that hold one text alone, after a blank row or before a repeated header."""
+    rows = np.setdiff1d(np.union1d(blank[: len(blank) * (len(columns) > 2)] + 1, headers - 1), blank)
+    rows = rows[(rows >= 0) & (rows < len(columns[0]) - 1)]
+    if len(columns) < 2 or not len(rows):
+        return {}
+    picked = [decoded(column.take(rows)) for column in columns]
+    alone = np.flatnonzero(sum(np.asarray(column.is_valid()).astype(int) for column in picked) == 1)
+    texts = {int(rows[at]): next(str(column[at]) for column in picked if column[at].is_valid) for at in alone}
+    return {row: text for row, text in texts.items() if not looks_like_value(text) and not means_missing(text)}
+
+
 def _without_footer(columns: list[pa.ChunkedArray]) -> tuple[list[pa.ChunkedArray], list[str]]:
     labels: list[str] = []
     while len(labels) < _MOST_FOOTER_ROWS and len(columns) > 1 and len(columns[0]) > 2:
@@ -105,6 +122,10 @@ def _without_footer(columns: list[pa.ChunkedArray]) -> tuple[list[pa.ChunkedArra
 def _is_footer(last: list[str], columns: list[pa.ChunkedArray]) -> bool:
     values = [at for at, text in enumerate(last) if looks_like_value(text)]
     texts = [at for at, text in enumerate(last) if text and not looks_like_value(text) and text != "-"]
+    # 'Total 2025' may be a total or a customer. A number that sums up its column decides.
+    labelled = any(_SUMMARY.fullmatch(word) for at in texts for word in words(last[at]))
+    if labelled and len(texts) <= 2 and any(_is_sum(columns[at]) for at in values[:_MOST_SUMS_TRIED]):
+        return True
     if len(texts) > 1:
         return False
     if texts:

@@ -18,6 +18,7 @@ from ..limits import check_shape
 from ..source import ReadOptions, Source
 from ..spelling import quoted, require
 from .cells import Cells
+from .dropping import Dropped
 from .header import HEAD_ROWS, Row, find_header
 from .xlsx import Package
 
@@ -37,6 +38,10 @@ def read_workbook(source: Source) -> Cells:
     except (CalamineError, BadZipFile, ParseError, EOFError, zlib.error) as error:
         raise InputError(f"{source.name} cannot be read as a workbook ({error}). Save the sheet as CSV.") from error
 
+    wanted = [number for number in source.options.drop_rows if 0 < number <= len(rows)]
+    dropped = Dropped({number: " ".join(filter(None, map(_text, rows[number - 1]))) for number in wanted})
+    for number in wanted:
+        rows[number - 1] = [""] * len(rows[number - 1])
     every_row = (Row(number, [_text(cell) or "" for cell in row]) for number, row in enumerate(rows, 1))
     header = find_header(list(islice(filter(lambda row: row.filled, every_row), HEAD_ROWS)), source)
     body = enumerate(zip(*rows[header.first_data_line - 1 :], strict=True))
@@ -48,7 +53,7 @@ def read_workbook(source: Source) -> Cells:
         text = f"Read the sheet {sheet.name!r}, out of {quoted(book.sheet_names)}."
         notes = (Note("several-sheets", text, choose("sheet")), *notes)
     reading = ReadOptions(sheet=sheet.name, header_row=header.line)
-    return Cells(header.names, columns, reading, notes, "workbook", tuple(book.sheet_names))
+    return dropped.noted_in(Cells(header.names, columns, reading, notes, "workbook", tuple(book.sheet_names)))
 
 
 def _choose_sheet(book: CalamineWorkbook, source: Source) -> CalamineSheet:
