@@ -23,7 +23,7 @@ _AS_PLAIN_ARFF = (
 
 
 def read_arff(data: Bytes, source: Source) -> Cells:
-    import arff  # Few files need it.
+    import arff  # type: ignore[import-untyped]
 
     lines = str(data, "utf-8").replace("<null>", "?").replace("\r\n", "\n").split("\n")
     check_cell(max(map(len, lines)), f"A line of {source.name}")
