@@ -1,14 +1,14 @@
 """What all estimators share: input checks, encoding, and the scikit-learn interface."""
 
+import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
-import psutil
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags, check_array, check_consistent_length, check_random_state, column_or_1d
@@ -17,11 +17,15 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..data.splitter import Splitter
 from ..errors import InputError
+from ..memory import FITS
 from ..progress import Monitor
 from ..types import Floats, Task
-from ..wording import count, number
+from ..wording import count
+from .docstrings import estimator_help
+from .foreign_sampler import as_sampler
 from .parameters import Parameter
 from .rows import Sampler, TrainingRows
+from .scales import relative_weights, target_unit
 from .schema import Schema
 
 Features: TypeAlias = pd.DataFrame | ArrayLike
@@ -30,11 +34,21 @@ CELLS_SCORED_TOGETHER = 4_000_000
 
 
 class Model(BaseEstimator, ABC):
-    """A model fills in `parameters`, `_fit` and `score_encoded`, and keeps only storable fitted attributes."""
+    """A model fills in `parameters`, `_fit` and `score_encoded`, and keeps only storable fitted attributes.
+
+    `attributes` describes those for `help()`.
+    """
 
     parameters: ClassVar[tuple[Parameter, ...]] = ()
+    attributes: ClassVar[Mapping[str, str]] = {}
     random_state: Any
     schema_: Schema
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        is_complete = issubclass(cls, ClassifierMixin | RegressorMixin) and cls.parameters
+        if is_complete and cls.__doc__ and "\nParameters\n" not in inspect.cleandoc(cls.__doc__):
+            cls.__doc__ = estimator_help(cls, cls.parameters, cls.attributes, issubclass(cls, ClassifierMixin))
 
     @abstractmethod
     def _fit(self, rows: TrainingRows) -> None: ...
@@ -49,8 +63,12 @@ class Model(BaseEstimator, ABC):
     @abstractmethod
     def _encode_target(self, y: NDArray[Any], weight: Floats) -> Floats: ...
 
+    def _scale_predictions(self, unit: float) -> None:
+        """Multiply by `unit` all that is in the target's units. A target of extreme size was fitted divided by it."""
+        raise InputError(f"This model cannot predict numbers of the size of {unit:.0e}. Use another unit.")
+
     def memory_needed(self, rows: int, schema: Schema) -> float:
-        """Roughly the bytes that a fit needs at its peak, so that a hopeless one is refused at the start."""
+        """Roughly the bytes that a fit needs at its peak. It waits for them, or is refused if they are too many."""
         return 24.0 * rows * len(schema.features)
 
     @property
@@ -70,17 +88,15 @@ class Model(BaseEstimator, ABC):
         *,
         groups: ArrayLike | None = None,
         times: ArrayLike | None = None,
-        sampler: Sampler | None = None,
+        sampler: Sampler | BaseEstimator | None = None,
         monitor: Monitor | None = None,
     ) -> Self:
         """Fit on an array or DataFrame, which may hold text and missing cells.
 
-        The model's inner splits keep each of `groups` on one side and follow `times`. `sampler` is applied
-        to the fitted side of each.
+        Only the ratios of `sample_weight` count. The model's inner splits keep each of `groups` on one side and
+        follow `times`. `sampler`, a `Sampling` or one of imbalanced-learn's, is applied to the fitted side of each.
         """
         self.check_parameters()
-        if sampler is not None and not callable(sampler):
-            raise InputError(f"sampler must be a Sampling, such as Sampling('smote'), not {sampler!r}.")
         if sampler is not None and not isinstance(self, Classifier):
             raise InputError("A sampler evens out two classes, and a numeric target has none. Leave it out.")
         frame = self._frame(X, y, reset=True)
@@ -88,6 +104,7 @@ class Model(BaseEstimator, ABC):
         weight = _checked_weights(sample_weight, len(frame))
         check_consistent_length(frame, target, groups, times)
         encoded = self._encode_target(target, weight)
+        sampler = None if sampler is None else as_sampler(sampler, self.classes_)
         splitter = Splitter(
             len(frame),
             labels=encoded == 1 if isinstance(self, Classifier) else None,
@@ -104,11 +121,15 @@ class Model(BaseEstimator, ABC):
                 splitter.take(kept),
             )
         self.schema_ = Schema.learn(frame)
-        self._check_memory(len(frame) if sampler is None else 2 * len(frame))
-        matrix = self.schema_.encode(frame)
-        rows = TrainingRows(matrix, encoded, weight, self.schema_, splitter, sampler, monitor or Monitor())
-        rows.monitor.report(0)
-        self._fit(rows)
+        monitor, weight, unit = monitor or Monitor(), relative_weights(weight), target_unit(encoded)
+        with FITS.claim(self.memory_needed(len(frame) * (1 if sampler is None else 2), self.schema_), monitor):
+            matrix = self.schema_.encode(frame)
+            monitor.report(0)
+            self._fit(TrainingRows(matrix, encoded / unit, weight, self.schema_, splitter, sampler, monitor))
+        if isinstance(self, Regressor):
+            self.target_unit_ = unit
+        if unit != 1:
+            self._scale_predictions(unit)
         return self
 
     def encode(self, X: Features) -> Floats:
@@ -135,15 +156,6 @@ class Model(BaseEstimator, ABC):
             frame = pd.DataFrame(X, columns=[f"x{i}" for i in range(np.shape(X)[1])], copy=False)
         validate_data(self, X, y, reset=reset, skip_check_array=True)
         return frame
-
-    def _check_memory(self, rows: int) -> None:
-        # Half, since another fit usually runs beside this one.
-        needed, allowed = self.memory_needed(rows, self.schema_), psutil.virtual_memory().total / 2
-        if needed > allowed:
-            raise InputError(
-                f"These settings would need about {number(needed / 1e9, 2)} GB of memory, and a fit may use "
-                f"{number(allowed / 1e9, 2)} GB on this machine. Choose a smaller model or fewer columns."
-            )
 
     def _seed(self) -> int:
         if isinstance(self.random_state, Integral):

@@ -200,4 +200,6 @@ def _compressed(values: Floats, low: float, high: float) -> Floats:
         return values
     inside = values.clip(low, high)
     excess, unit = values - inside, (high - low) / 8
-    return inside + np.copysign(unit * np.log1p(np.abs(excess) / unit), excess)
+    with np.errstate(over="ignore"):
+        steps = np.minimum(np.abs(excess) / unit, np.finfo(float).max)
+    return inside + np.copysign(unit * np.log1p(steps), excess)

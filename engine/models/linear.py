@@ -1,10 +1,10 @@
 """scikit-learn's logistic and ridge regression, as the simple yardstick."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.special import expit, logit
+from sklearn.callback import FitCallback
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from ..progress import Monitor
@@ -17,25 +17,33 @@ from .rows import TrainingRows
 from .schema import Schema
 
 
-@dataclass
-class _Reporter:
-    """A scikit-learn callback that reports each step of the solver, which gives Cancel its chance."""
+class _Reporter(FitCallback):
+    """Reports each step of the solver, which gives Cancel its chance."""
 
-    monitor: Monitor
-    steps: int = 0
+    def __init__(self, monitor: Monitor) -> None:
+        self.monitor, self.steps = monitor, 0
 
     def on_fit_task_end(self, estimator: Any, context: Any) -> None:
         self.steps += 1
         # How many steps it takes is not known beforehand. A few dozen is usual.
         self.monitor.report(self.steps / (self.steps + 20))
 
-    def setup(self, estimator: Any, context: Any) -> None:
-        """Required by the protocol, like its two aliases."""
 
-    teardown = on_fit_task_begin = setup
+def logistic_solver(alpha: float, monitor: Monitor) -> LogisticRegression:
+    solver = LogisticRegression(solver="lbfgs", max_iter=1000)
+    # scikit-learn 1.10 replaced C by its inverse.
+    penalty = {"alpha": alpha} if "alpha" in solver.get_params() else {"C": 1 / alpha}
+    return solver.set_params(**penalty).set_callbacks(_Reporter(monitor))
 
 
 class _Linear(Model):
+    attributes: ClassVar = {
+        "design_": "How the columns become standardised inputs. `design_.names(model.schema_)` names them.",
+        "coef_": "The coefficient of each input.",
+        "intercept_": "The constant.",
+    }
+    coef_: Floats
+    intercept_: float
     parameters = (
         Number(
             "alpha",
@@ -58,16 +66,20 @@ class _Linear(Model):
     def _fit(self, rows: TrainingRows) -> None:
         sample = rows.resampled()
         self.design_ = Design.learn(rows.X, rows.weight, rows.schema)
+        rows.monitor.report(0.05)
         inputs = self.design_.apply(sample.X)
+        rows.monitor.report(0.1)
         if inputs.shape[1] == 0:
             mean = np.average(sample.y, weights=sample.weight)
             self.coef_, self.intercept_ = np.zeros(0), float(logit(mean) if rows.is_classification else mean)
             return
-        solver = Ridge(self.alpha)
-        if rows.is_classification:
-            solver = LogisticRegression(C=1 / self.alpha, max_iter=1000).set_callbacks(_Reporter(rows.monitor))
+        solving = rows.monitor.part(0.1, 1)
+        solver = logistic_solver(self.alpha, solving) if rows.is_classification else Ridge(self.alpha)
         solver.fit(inputs, sample.y, sample_weight=sample.weight)
         self.coef_, self.intercept_ = solver.coef_.ravel(), float(np.ravel(solver.intercept_)[0])
+
+    def _scale_predictions(self, unit: float) -> None:
+        self.coef_, self.intercept_ = self.coef_ * unit, self.intercept_ * unit
 
     def score_encoded(self, X: Floats) -> Floats:
         # Summed column by column: a matrix product rounds a row differently by its place in the batch.

@@ -36,6 +36,11 @@ class Parameter(ABC):
     def applies(self, values: Mapping[str, Any]) -> bool:
         return self.only_if is None or values[self.only_if[0]] in self.only_if[1]
 
+    @property
+    def labels(self) -> Mapping[Any, str]:
+        """The values that have a name of their own."""
+        return {}
+
     @abstractmethod
     def accepts(self, value: Any) -> bool: ...
 
@@ -67,6 +72,10 @@ class Number(Parameter):
     or_share: bool = False
     or_count: bool = False
 
+    @property
+    def labels(self) -> Mapping[Any, str]:
+        return self.named
+
     def accepts(self, value: Any) -> bool:
         if isinstance(value, bool) or not isinstance(value, Real):
             return isinstance(value, str | None) and value in self.named
@@ -77,7 +86,8 @@ class Number(Parameter):
 
     def expected(self) -> str:
         span = f"a {'whole ' if self.whole else ''}number from {number(self.low)} to {number(self.high)}"
-        return listing([span, *map(repr, self.named)], "or")
+        others = ["a share up to 1.0"] * self.or_share + ["a whole number of rows"] * self.or_count
+        return listing([span, *others, *map(repr, self.named)], "or")
 
     def show(self, value: Any) -> str:
         return self.named[value] if value in self.named else number(value, 3)
@@ -89,6 +99,10 @@ class Choice(Parameter):
 
     options: Mapping[Any, str]
     search: tuple[Any, ...] | None = None
+
+    @property
+    def labels(self) -> Mapping[Any, str]:
+        return self.options
 
     def accepts(self, value: Any) -> bool:
         return isinstance(value, str | Real | None) and value in self.options

@@ -19,9 +19,14 @@ SEARCH_ROWS = 20_000
 COMPRESS_TAILS = Flag(
     "compress_tails",
     "Compress extreme values",
-    "WholeNumbers a column's outlying values on a logarithmic scale, so that a few huge amounts do not decide the fit.",
+    "Counts a column's outlying values on a logarithmic scale, so that a few huge amounts do not decide the fit.",
     advanced=True,
 )
+SCALES = {
+    "design_": "How the columns become standardised inputs.",
+    "target_centre_": "What is added to a numeric prediction; 0 for classes.",
+    "target_scale_": "What it is first multiplied by; 1 for classes.",
+}
 
 
 class Examples(NamedTuple):
@@ -51,6 +56,8 @@ class StandardisedModel(Model):
     """A model fills in `_score_inputs`, whose answer is a probability or a standardised prediction."""
 
     compress_tails: bool
+    target_centre_: float
+    target_scale_: float
 
     @abstractmethod
     def _score_inputs(self, inputs: Inputs) -> Floats: ...
@@ -61,6 +68,10 @@ class StandardisedModel(Model):
             block = slice(start, start + SCORED_TOGETHER)
             scores[block] = self._score_inputs(self.design_.compact(X[block]))
         return self.target_centre_ + self.target_scale_ * scores
+
+    def _scale_predictions(self, unit: float) -> None:
+        self.target_centre_ *= unit
+        self.target_scale_ *= unit
 
     def _learn_scales(self, rows: TrainingRows) -> None:
         target = rows.y if self.compress_tails else None

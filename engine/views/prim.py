@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from ..models.prim.trajectory import Trajectory
 from ..models.rules import Condition
 from ..training.result import Result
 from ..types import Floats
@@ -65,7 +64,10 @@ def outcomes_figure(counts: BoxCounts, rules: bool = False) -> go.Figure:
 
 
 def limits_figure(counts: BoxCounts, conditions: Sequence[Condition], colour: str | None = None) -> go.Figure:
-    """A bar for each limit. Columns are laid out by rank, so a bar's length is the share of rows that it admits."""
+    """A bar for each limit. Columns are laid out by rank, so a bar's length is the share of rows that it admits.
+
+    Rows without a value come last, hatched.
+    """
     labels = [wrapped(limit, 34) for limit in counts.limits(conditions, most_levels=5)]
     lines = max(label.count("<br>") for label in labels) + 1
     figure = new_figure(
@@ -75,17 +77,22 @@ def limits_figure(counts: BoxCounts, conditions: Sequence[Condition], colour: st
         showlegend=False,
     )
     places = np.arange(len(labels))
-    starts, shares = np.array([_span(condition, counts.typical) for condition in conditions]).T
+    starts, shares, gaps = np.array([_span(condition, counts.typical) for condition in conditions]).T
+    admitted_gaps = gaps * [condition.missing for condition in conditions]
     bars = {"y": places, "orientation": "h", "width": 0.55 / math.sqrt(lines)}
     figure.add_bar(x=np.ones(len(places)), marker_color=_TRACK, hoverinfo="skip", **bars)
     figure.add_bar(
-        x=np.maximum(shares, 0.004),
+        x=np.maximum(shares, 0.004 * (admitted_gaps == 0)),
         base=np.minimum(starts, 0.996),
         marker_color=colour or counts.result.colour,
-        customdata=shares,
-        hovertemplate="Admits %{customdata:.1%} of the rows that have a value<extra></extra>",
+        customdata=shares + admitted_gaps,
+        hovertemplate="Admits %{customdata:.1%} of the rows<extra></extra>",
         **bars,
     )
+    if gaps.any():
+        hatching = {"shape": "/", "fgcolor": "white", "fillmode": "overlay", "size": 6, "solidity": 0.25}
+        marker = {"color": np.where(admitted_gaps, colour or counts.result.colour, GUIDE), "pattern": hatching}
+        figure.add_bar(x=gaps, base=1 - gaps, marker=marker, hovertemplate="Missing<extra></extra>", **bars)
     for place, condition, start, share in zip(places, conditions, starts, shares, strict=True):
         for limit, at, anchor in ((condition.low, start, "right"), (condition.high, start + share, "left")):
             has_room = at > 0.1 if anchor == "right" else at < 0.9
@@ -96,8 +103,9 @@ def limits_figure(counts: BoxCounts, conditions: Sequence[Condition], colour: st
     return figure.update_xaxes(range=[0, 1], tickformat=".0%", showgrid=False)
 
 
-def trajectory_figure(counts: BoxCounts, trajectory: Trajectory, picked: int, by_coverage: bool) -> go.Figure:
+def trajectory_figure(counts: BoxCounts, place: int, picked: int, by_coverage: bool) -> go.Figure:
     """The box's mean as it shrinks from left to right. A point's position in its curve is its step."""
+    trajectory = counts.model.trajectories_[place]
     x = trajectory.coverage if by_coverage and trajectory.coverage is not None else trajectory.support
     dataset, colour = counts.result.dataset, counts.result.colour
     sought = dataset.positive_name if counts.model.goal == "high" else dataset.negative_name
@@ -115,7 +123,7 @@ def trajectory_figure(counts: BoxCounts, trajectory: Trajectory, picked: int, by
         figure.add_scatter(y=trajectory.held_out, name="Cross-validated", **style, **points)
     style = {"mode": "lines+markers", "line": {"color": GUIDE, "width": 1.5}, "marker": {"size": 5}}
     figure.add_scatter(y=trajectory.mean, name="Training rows", **style, **points)
-    in_use = (x[trajectory.chosen], trajectory.mean[trajectory.chosen]) if trajectory.chosen else None
+    in_use = _box_in_use(counts, place, by_coverage) if trajectory.chosen else None
     mark_choice(figure, in_use, (x[picked], trajectory.mean[picked]))
     figure.update_xaxes(autorange="reversed", tickformat=".2~p")
     if not by_coverage:
@@ -123,13 +131,20 @@ def trajectory_figure(counts: BoxCounts, trajectory: Trajectory, picked: int, by
     return figure.update_yaxes(tickformat=_format(counts))
 
 
-def _span(condition: Condition, X: Floats) -> tuple[float, float]:
-    """Among the rows that have a value: the share below the limit, and the share within it."""
-    known = X[~np.isnan(X[:, condition.feature])]
-    if len(known) == 0:
-        return 0.0, 0.0
-    below = 0.0 if condition.codes is not None else np.mean(known[:, condition.feature] <= condition.low)
-    return float(below), float(condition.holds(known).mean())
+def _box_in_use(counts: BoxCounts, place: int, by_coverage: bool) -> tuple[float, float]:
+    """The finished box's size and mean. Pasting and dropping limits move it off the curve."""
+    tally = counts.training
+    sought = tally.total if counts.model.goal == "high" else tally.rows - tally.total
+    sizes = sought if by_coverage else tally.rows
+    return float(sizes[place] / sizes.sum()), float(tally.mean[place])
+
+
+def _span(condition: Condition, X: Floats) -> tuple[float, float, float]:
+    """The shares of the rows whose value is below the limit, within it, and missing."""
+    column = X[:, condition.feature]
+    is_range = condition.codes is None and condition.low < condition.high
+    below, gaps = np.mean(column <= condition.low) if is_range else 0.0, np.isnan(column)
+    return float(below), float((condition.holds(X) & ~gaps).mean()), float(gaps.mean())
 
 
 def _format(counts: BoxCounts, more_digits: int = 0) -> str:

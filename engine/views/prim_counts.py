@@ -67,8 +67,13 @@ class BoxCounts(RegionCounts):
 
         return dataset.cache.get(("box typical rows", self.result.key), draw)
 
+    @property
+    def gaps(self) -> Bools:
+        """Which columns have missing cells."""
+        return self._survey[1]
+
     def limits(self, conditions: Sequence[Condition], most_levels: int = 6) -> list[str]:
-        schema, gaps = self.model.schema_, self._survey[1]
+        schema, gaps = self.model.schema_, self.gaps
         return [item.text(schema, say_missing=bool(gaps[item.feature]), most_levels=most_levels) for item in conditions]
 
     def rule(self, box: int) -> str:

@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 from ..models.rules import Condition, DecisionRule
 from ..models.schema import Feature
 from ..types import Bools, Floats
+from ..wording import number
 from .prim_counts import BoxCounts
 from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure
 
@@ -23,56 +24,89 @@ Stretch = tuple[float, float]
 
 @dataclass(frozen=True, eq=False)
 class _Axis:
-    """Where a column's values are drawn. A category's level `order[i]` stands at i."""
+    """Where a column's values are drawn. A category's level `order[i]` stands at i.
+
+    If the column `has_gaps`, its missing cells have a lane of their own past the highest value.
+    """
 
     column: int
     feature: Feature
     order: list[int]
     low: float
     high: float
+    has_gaps: bool
 
     @classmethod
-    def of(cls, column: int, feature: Feature, X: Floats, box: Box) -> "_Axis":
-        own = _limit_on(column, box)
+    def of(cls, column: int, feature: Feature, X: Floats, box: Box, inside: Bools) -> "_Axis":
+        own, gaps = _limit_on(column, box), np.isnan(X[:, column])
         if feature.levels is not None:
             # The box's own levels stand together, so that it is one rectangle.
             order = sorted(range(len(feature.levels)), key=lambda code: own is None or code not in (own.codes or ()))
-            return cls(column, feature, order, -0.5, len(order) - 0.5)
-        values = X[~np.isnan(X[:, column]), column]
+            return cls(column, feature, order, -0.5, len(order) - 0.5, bool(gaps.any()))
+        values = X[~gaps, column]
         trimmed = 0.005 if len(values) > 400 else 0
         ends = [*np.quantile(values, [trimmed, 1 - trimmed])] if len(values) else [0.0]
-        ends += [limit for limit in (own.low, own.high) if np.isfinite(limit)] if own else []
+        if own is not None and own.low < own.high:
+            ends += [limit for limit in (own.low, own.high) if np.isfinite(limit)]
+        if len(own_values := X[inside & ~gaps, column]):
+            ends += [*np.quantile(own_values, [0.05, 0.95])]
         margin = 0.04 * (max(ends) - min(ends)) or 0.5
-        return cls(column, feature, [], min(ends) - margin, max(ends) + margin)
+        return cls(column, feature, [], min(ends) - margin, max(ends) + margin, bool(gaps.any()))
+
+    @property
+    def lane(self) -> Stretch:
+        """Where missing cells are drawn."""
+        if self.order:
+            return self.high, self.high + 1
+        width = self.high - self.low
+        return self.high + 0.02 * width, self.high + 0.16 * width
 
     def places(self, X: Floats) -> Floats:
+        """Values past the ends of the axis are drawn at its ends, so that every row has a dot."""
         values = X[:, self.column]
         jitter = np.random.default_rng(self.column).uniform(-1, 1, len(X))
-        if self.order:
-            return np.argsort(self.order)[np.nan_to_num(values).astype(int)] + 0.35 * jitter + 0 * values
         distinct = np.unique(values[~np.isnan(values)])
-        # Counts would hide one another.
-        is_count = 1 < len(distinct) <= 60 and (distinct % 1 == 0).all()
-        return values + 0.3 * jitter if is_count and len(X) > 400 else values
+        if self.order:
+            known = np.argsort(self.order)[np.nan_to_num(values).astype(int)] + 0.35 * jitter
+        else:
+            # Counts would hide one another.
+            is_count = 1 < len(distinct) <= 60 and (distinct % 1 == 0).all()
+            known = (values + 0.3 * jitter if is_count and len(X) > 400 else values).clip(self.low, self.high)
+        start, stop = self.lane
+        return np.where(np.isnan(values), start + (stop - start) * (0.5 + 0.35 * jitter), known)
 
     def stretches(self, box: Box) -> list[Stretch]:
         """The parts of the axis that a box covers."""
         own = _limit_on(self.column, box)
         if own is None:
-            return [(self.low, self.high)]
+            return [(self.low, self.lane[1] if self.has_gaps else self.high)]
+        lane = [self.lane] if self.has_gaps and own.missing else []
         if own.codes is None:
             low, high = max(own.low, self.low), min(own.high, self.high)
-            return [(low, high)] if low < high else []
+            return [(low, high), *lane] if low < high else lane
         changes = np.flatnonzero(np.diff(np.isin(self.order, own.codes), prepend=False, append=False)) - 0.5
-        return list(zip(changes[::2], changes[1::2], strict=True))
+        return [*zip(changes[::2], changes[1::2], strict=True), *lane]
 
     def layout(self) -> dict[str, Any]:
-        pad = 0.01 * (self.high - self.low)
-        layout: dict[str, Any] = {"range": [self.low - pad, self.high + pad], "showgrid": False}
+        pad, end = 0.01 * (self.high - self.low), self.lane[1] if self.has_gaps else self.high
+        layout: dict[str, Any] = {"range": [self.low - pad, end + pad], "showgrid": False}
+        ticks: dict[float, str]
         if self.feature.levels is not None:
-            places = list(range(0, len(self.order), 1 + len(self.order) // _MOST_TICKS))
-            layout |= {"tickvals": places, "ticktext": [inert(self.feature.levels[self.order[i]], 20) for i in places]}
-        return layout
+            places = range(0, len(self.order), 1 + len(self.order) // _MOST_TICKS)
+            ticks = {place: inert(self.feature.levels[self.order[place]], 20) for place in places}
+        elif self.has_gaps:
+            ticks = {value: number(value, 12) for value in _round_values(self.low, self.high - 3 * pad)}
+        else:
+            return layout
+        ticks |= {sum(self.lane) / 2: "<i>missing</i>"} if self.has_gaps else {}
+        return layout | {"tickvals": list(ticks), "ticktext": list(ticks.values())}
+
+
+def _round_values(low: float, high: float) -> list[float]:
+    """Ticks by hand, since Plotly's own would run on into the lane of missing cells."""
+    power = 10 ** np.floor(np.log10((high - low) / 6))
+    step = next(power * digit for digit in (1, 2, 5, 10) if (high - low) / (power * digit) <= 6)
+    return (step * np.arange(np.ceil(low / step), np.floor(high / step) + 1)).tolist()
 
 
 def map_figure(
@@ -81,9 +115,9 @@ def map_figure(
     """`box` stands at `place` in the list. Its rows are solid and all others faint, and `others` are outlined."""
     X, y = counts.dots
     features = counts.model.schema_.features
-    across, up = (_Axis.of(column, features[column], X, box) for column in columns)
-    figure = new_figure(across.feature.name, up.feature.name, height=height, showlegend=True)
     inside = DecisionRule(tuple(box), 0.0).holds(X) & (counts.model.box_of(X) >= place)
+    across, up = (_Axis.of(column, features[column], X, box, inside) for column in columns)
+    figure = new_figure(across.feature.name, up.feature.name, height=height, showlegend=True)
     _add_dots(figure, counts, across.places(X), up.places(X), y, inside)
     corners: dict[tuple[float, float], list[str]] = {}
     for name, other in others.items():

@@ -1,48 +1,51 @@
-"""A forest's importances, its out-of-bag curve, and any one of its trees."""
+"""A forest's importances, its gain from more trees, and any one of its trees."""
 
 import streamlit as st
 
 from engine.analysis.session import Analysis
 from engine.training.result import Result
-from engine.views.forest import forest_model, importance_figure, out_of_bag_figure
+from engine.views.forest import forest_model, growth_curve, growth_figure, importance_figure
 from engine.views.tree_counts import TreeCounts
 from pages.common import charts, tabs
 
-from . import tree_picture
+from . import influence, tree_picture
 
 
 def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
-    tabs.show({"The whole forest": _whole, "One tree": _one_tree}, "forest-tab", analysis, result)
+    panels = {"The whole forest": _whole, "One tree": _one_tree, "Gain from splits": _gains}
+    tabs.show(panels, "forest-tab", analysis, result)
 
 
 def _whole(analysis: Analysis, result: Result) -> None:
     left, right = st.columns(2, gap="large")
-    with left:
-        _importance(result)
     with right:
-        _out_of_bag(result)
+        _growth(result)
+    with left:
+        st.subheader("What does it rely on?")
+        influence.importance(analysis, result, None)
 
 
-def _importance(result: Result) -> None:
-    st.subheader(
-        "What the trees split on", help="Impurity importance: each column's share of the gain from all splits."
-    )
+def _gains(analysis: Analysis, result: Result) -> None:
+    st.markdown("Each column's share of the gain from all splits (impurity importance).")
     charts.show(importance_figure(result), "Each column's share of the gain from all splits")
     st.caption(
         "Measured on training rows, which favours columns with many different values. "
-        "**Which columns matter**, above, measures on test rows."
+        "To rank the columns, use **The whole forest**."
     )
 
 
-def _out_of_bag(result: Result) -> None:
-    curve = forest_model(result).out_of_bag_
-    st.subheader("Are there enough trees?", help="Each row is scored only by the trees that did not draw it.")
-    if len(curve.trees) == 0:
-        st.info("The trees left out too few rows to judge the forest by.")
+def _growth(result: Result) -> None:
+    st.subheader(
+        "Are there enough trees?",
+        help="Out of bag, each training row is scored only by the trees that did not draw it. That would flatter a "
+        "forest whose rows are grouped, ordered in time or synthesised, so there the test rows judge it.",
+    )
+    curve = growth_curve(result)
+    if curve is None:
+        st.info("No rows are both unseen by the trees and unrelated to those they drew. See the Compare page.")
         return
-    charts.show(out_of_bag_figure(result), "Out-of-bag performance by number of trees")
-    kin = " Rows here are grouped, ordered in time or synthesised, so the level is too high: trust the Compare page."
-    st.caption("Once the curve is flat, more trees only cost time." + (kin if curve.optimistic else ""))
+    st.markdown("Once the curve is flat, more trees only cost time.")
+    charts.show(growth_figure(result, curve), "Performance by number of trees")
 
 
 def _one_tree(analysis: Analysis, result: Result) -> None:

@@ -39,6 +39,7 @@ def draw(counts: BoxCounts, place: int, box: Sequence[Condition], others: dict[s
         charts.show(figures.limits_figure(counts, box), "The share of each column's range that the box admits")
         st.caption(
             "Each bar runs from the column's lowest value to its highest, and shows the rows that a limit admits."
+            + " Rows where it is missing come last, hatched." * any(counts.gaps[limit.feature] for limit in box)
         )
     # The fitted box orders the columns, so that they stay put while steps are tried.
     model = counts.model

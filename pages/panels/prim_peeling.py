@@ -34,7 +34,7 @@ def show(analysis: Analysis, counts: BoxCounts) -> None:
             "Size by cases caught", help="Draws the curves against coverage instead of support."
         )
     with plot:
-        figure = figures.trajectory_figure(counts, trajectory, step, by_coverage)
+        figure = figures.trajectory_figure(counts, place, step, by_coverage)
         charts.show_picker(
             figure, "The peeling trajectory", slider, lambda point: min(max(point["point_index"], 1), steps)
         )
@@ -58,6 +58,12 @@ def _adoption(analysis: Analysis, counts: BoxCounts, place: int, step: int) -> N
     label, params = f"Use this as box {place + 1}", model.adoption(place, step)
     adopt(analysis, counts.result, label, params, type="primary", disabled=in_use, help=note)
     if any(model.box_sizes):
-        adopt(analysis, counts.result, "Choose every box automatically", {"box_sizes": []}, type="tertiary")
+        adopt(
+            analysis,
+            counts.result,
+            "Choose every box automatically",
+            {"box_sizes": [], "box_ties": []},
+            type="tertiary",
+        )
     if step == model.trajectories_[place].chosen and not in_use:
-        st.caption("The model's box is this step, widened by pasting or by dropping limits that add nothing.")
+        st.caption("The box in use was made from this step, by pasting and by dropping limits that add nothing.")

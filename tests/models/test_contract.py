@@ -1,12 +1,15 @@
 """What every estimator promises, whatever its method."""
 
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from imblearn.under_sampling import RandomUnderSampler
 from sklearn.base import clone, is_classifier
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.estimator_checks import check_estimator
@@ -96,12 +99,38 @@ def test_survives_saving(model):
     assert reopened.get_params() == model.get_params()
 
 
-def test_stops_when_cancelled(model):
-    def cancel(*_):
-        raise Cancelled
+def test_stops_when_cancelled_in_mid_fit(model, monkeypatch):
+    heard, fit = [], type(model)._fit
 
+    def listen_inside(self, rows):
+        fit(self, replace(rows, monitor=Monitor(cancel_once_under_way)))
+
+    def cancel_once_under_way(done, _):
+        heard.append(done)
+        if done > 0.06:
+            raise Cancelled
+
+    monkeypatch.setattr(type(model), "_fit", listen_inside)
     with pytest.raises(Cancelled):
-        model.fit(X, FRAUD, monitor=Monitor(cancel))
+        model.fit(X, FRAUD)
+    assert max(heard[:-1]) <= 0.06 < heard[-1] < 0.9
+
+
+def test_help_names_every_parameter_and_attribute(model):
+    _, parameters, attributes, _ = re.split(r"\n(?:Parameters|Attributes|Examples)\n-+\n", type(model).__doc__)
+    assert set(re.findall(r"^(\w+) : ", parameters, re.MULTILINE)) == set(model.get_params())
+    fitted = {name for name in dir(model.fit(X, FRAUD)) if name.endswith("_") and not name.startswith("_")}
+    assert set(re.findall(r"^\w+$", attributes, re.MULTILINE)) == fitted
+
+
+@pytest.mark.parametrize("key", MODEL_KEYS)
+def test_takes_a_sampler_from_imbalanced_learn(key):
+    model = model_spec(key).classifier(**QUICK.get(key, {}), random_state=0)
+    sampler = RandomUnderSampler(sampling_strategy={"no": 60})
+    scores = model.fit(X, np.where(FRAUD, "yes", "no"), sampler=sampler).score_rows(X)
+    assert scores.mean() > 0.3 > 2 * FRAUD.mean()
+    assert roc_auc_score(FRAUD, scores) > 0.62
+    assert not hasattr(sampler, "sample_indices_")
 
 
 @pytest.mark.parametrize("key", ["tree", "prim", "mlp", "boosting"])

@@ -146,21 +146,32 @@ def test_folds_share_one_compiled_loop_and_few_loops_are_kept(monkeypatch):
 
 
 def test_learns_while_streamlit_keeps_clearing_the_keras_session():
-    from engine.models.mlp.backend import keras
+    from streamlit.runtime.scriptrunner.script_runner import _clean_problem_modules
 
+    from engine.models.mlp.libraries import guard_against_streamlit
+
+    guard_against_streamlit()
     with ThreadPoolExecutor(1) as pool:
         fit = pool.submit(MLPClassifier((7, 3), max_epochs=2, random_state=0).fit, X, FRAUD)
         while not wait([fit], timeout=0.001).done:
-            keras.backend.clear_session(free_memory=False)
+            _clean_problem_modules()
     assert fit.result().history_.training[-1] < log_loss(FRAUD, np.full(len(FRAUD), FRAUD.mean()))
 
 
-def test_a_reopened_network_scores_without_keras(tmp_path):
+def test_a_reopened_network_scores_without_keras_and_a_fit_leaves_the_process_as_it_was(tmp_path):
     (tmp_path / "model").write_bytes(codec.dumps(MLPClassifier(max_epochs=1).fit(np.c_[FRAUD, FRAUD], FRAUD)))
     program = (
         "import sys, pathlib, engine.models.mlp; from engine.storage import codec\n"
         "assert codec.loads(pathlib.Path(sys.argv[1]).read_bytes()).predict([[0, 0], [1, 1]]).tolist() == [0, 1]\n"
-        "assert not {'keras', 'jax'} & set(sys.modules)"
+        "assert not {'keras', 'jax'} & set(sys.modules)\n"
+        "import os, random, warnings, numpy as np\n"
+        "state = lambda: (dict(os.environ), list(warnings.filters), random.getstate(), str(np.random.get_state()))\n"
+        "before = state()\n"
+        "engine.MLPClassifier(max_epochs=1, random_state=0).fit(np.arange(40.0)[:, None], np.arange(40) % 2)\n"
+        "assert state() == before\n"
+        "import keras\n"
+        "assert keras.backend.clear_session is keras.utils.clear_session\n"
+        "assert keras.layers.Dense(1).name == 'dense'"
     )
     subprocess.run([sys.executable, "-c", program, tmp_path / "model"], cwd=ROOT, check=True)
 

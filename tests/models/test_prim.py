@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sklearn.base import clone
 
 from engine import PRIMClassifier, PRIMRegressor, Sampling
-from engine.models.rules import Rule
+from engine.models.rules import DecisionRule
 from tests.tables import claims
 
 CLAIMS = claims(2000)
@@ -116,7 +116,7 @@ def test_every_step_holds_the_rows_that_its_conditions_select(seed, criterion, b
     for place, trajectory in enumerate(model.trajectories_):
         assert (np.diff(trajectory.rows) < 0).all()
         for step, (rows, mean) in enumerate(zip(trajectory.rows, trajectory.mean, strict=True)):
-            inside = Rule(trajectory.conditions(step), 0).holds(encoded) & (model.box_of(encoded) >= place)
+            inside = DecisionRule(trajectory.conditions(step), 0).holds(encoded) & (model.box_of(encoded) >= place)
             assert (rows, mean) == (inside.sum(), pytest.approx(np.average(y[inside], weights=weight[inside])))
 
 
@@ -202,3 +202,16 @@ def test_with_resampling_the_trajectory_counts_real_rows():
     first = model.trajectories_[0]
     assert (first.rows[0], first.mean[0]) == (len(X), pytest.approx(FRAUD.mean()))
     assert first.held_out[0] == pytest.approx(FRAUD.mean())
+
+
+def test_steps_that_peel_only_synthetic_rows_are_adopted_as_themselves():
+    model = PRIMClassifier(max_boxes=1, cv=None, peel_alpha=0.01, random_state=0)
+    first = model.fit(X[:500], FRAUD[:500], sampler=Sampling("smote")).trajectories_[0]
+    tied = np.flatnonzero((np.diff(first.rows) == 0) & (first.rows[1:] > 0)) + 1
+    assert len(tied) > 2
+    for step in tied[-3:]:
+        adopted = (
+            clone(model).set_params(**model.adoption(0, step)).fit(X[:500], FRAUD[:500], sampler=Sampling("smote"))
+        )
+        assert adopted.trajectories_[0].chosen == step
+        assert set(adopted.boxes_[0]) == set(first.conditions(step))

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from engine.models.rules import Condition, DecisionRule
 from engine.training.sampling import Sampling
 from engine.training.variant import Variant
 from engine.views import mars, prim
@@ -93,3 +94,35 @@ def test_the_reports_figures_hold_one_point_per_box_and_no_rows(results):
     for _, figure in figures:
         assert max(len(trace.x) for trace in figure.data) <= len(result.model.rules())
         assert MARKUP not in str(figure.to_dict())
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        (Condition(1, low=0.0, high=0.0, missing=True),),
+        (Condition(1, low=78.5, missing=True), Condition(2, codes=(1,), missing=True)),
+        (Condition(2, codes=(), missing=True),),
+    ],
+    ids=["number is missing", "or missing", "category is missing"],
+)
+def test_rows_with_blanks_are_drawn_inside_their_box(results, box):
+    counts = BoxCounts(results["prim"], None)
+    figure = map_figure(counts, (1, 2), 0, box, {})
+    corners = np.array([figure.data[-1].x, figure.data[-1].y], dtype=float).T.reshape(-1, 6, 2)[:, :4]
+    dots = np.vstack([np.c_[trace.x, trace.y][trace.marker.opacity > 0.9] for trace in figure.data[0:3:2]])
+    within = ((dots[:, None] >= corners.min(axis=1)) & (dots[:, None] <= corners.max(axis=1))).all(axis=2).any(axis=1)
+    assert within.sum() == DecisionRule(box, 0).holds(counts.dots[0]).sum() > 20
+    assert "missing" in figure.layout.xaxis.ticktext[-1]
+    _, known, blank = prim.limits_figure(counts, box).data
+    assert known.x[0] + blank.x[0] == pytest.approx(box[0].holds(counts.typical).mean())
+
+
+def test_the_in_use_mark_is_the_finished_box(results):
+    result = results["prim"]
+    counts, actual = BoxCounts(result, None), result.dataset.y[result.fitted_rows]
+    inside = counts.model.box_of(counts.model.encode(result.dataset.X.iloc[result.fitted_rows])) == 0
+    first = counts.model.trajectories_[0]
+    assert inside.sum() != first.rows[first.chosen]
+    for by_coverage, size in ((False, inside.mean()), (True, actual[inside].sum() / actual.sum())):
+        [mark] = prim.trajectory_figure(counts, 0, 1, by_coverage).select_traces({"name": "In use"})
+        assert (*mark.x, *mark.y) == pytest.approx((size, actual[inside].mean()))

@@ -2,11 +2,12 @@ import json
 
 import numpy as np
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from engine import Sampling
 from engine.models.rules import DecisionRule
 from engine.training.variant import Variant
-from engine.views.forest import importance_figure, out_of_bag_figure
+from engine.views.forest import growth_curve, growth_figure, importance_figure
 from engine.views.tree import pictures, pruning_figure
 from engine.views.tree_cards import MOST_SPLITS, tree_cards
 from engine.views.tree_counts import TreeCounts
@@ -60,5 +61,16 @@ def test_the_curves_show_auc_rising_from_a_coin(results):
     held_out = pruning_figure(model.curve_, model.get_n_leaves(), 0, "red").data[1]
     assert held_out.y[0] == pytest.approx(0.5)
     assert held_out.x[np.argmax(held_out.y)] == model.get_n_leaves()
-    out_of_bag = out_of_bag_figure(results["forest"]).data[0].y
+    out_of_bag = growth_figure(results["forest"], growth_curve(results["forest"])).data[0].y
     assert out_of_bag[-1] > out_of_bag[0] > 0.5
+
+
+@pytest.mark.parametrize("copies", [1, 4])
+def test_a_forest_on_copied_or_synthetic_rows_is_not_drawn_too_high(copies):
+    noise = claims(1600 // copies, signal=0, shift=-1.5)
+    variant = quick("forest", sampling=Sampling("smote" if copies == 1 else "none"))
+    [result] = fitted(noise.loc[noise.index.repeat(copies)], variant).results()
+    curve, test = growth_curve(result), result.scored("test", raw=True)
+    assert curve.rows == "test rows"
+    assert curve.scores[-1] == pytest.approx(roc_auc_score(test.actual, test.scores))
+    assert result.model.out_of_bag_.scores[-1] > 0.9 or copies == 1

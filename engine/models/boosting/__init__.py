@@ -1,7 +1,7 @@
 """scikit-learn's gradient boosting, as the strong yardstick."""
 
 import weakref
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.special import expit
@@ -17,6 +17,8 @@ from .ensemble import BoostedTrees
 
 
 class _Boosting(Model):
+    attributes: ClassVar = {"trees_": "The trees of all rounds, as plain arrays."}
+    trees_: BoostedTrees
     parameters = (
         Number("rounds", "Most rounds", "Each round adds one small tree.", low=1, high=10_000, whole=True),
         Number(
@@ -88,12 +90,20 @@ class _Boosting(Model):
         booster = (HistGradientBoostingClassifier if rows.is_classification else HistGradientBoostingRegressor)(
             max_iter=settings.pop("rounds"),
             categorical_features=[feature.is_category for feature in rows.schema.features],
-            early_stopping=bool(stopping),
+            # Without rows to stop by, the check after each round is still made, but never ends the fit.
+            early_stopping=True,
+            validation_fraction=None,
+            n_iter_no_change=10 if stopping else self.rounds + 1,
+            # The least gain is in the target's units, and would stop the fit of a small target at once.
+            tol=1e-7 if rows.is_classification else min(1e-7, 1e-3 * float(rows.y.var())),
             **settings,
         )
         _report_rounds(booster, rows.monitor)
         booster.fit(X, fit.y, sample_weight=fit.weight if np.ptp(fit.weight) > 0 else None, **stopping)
         self.trees_ = BoostedTrees.of(booster, X)
+
+    def _scale_predictions(self, unit: float) -> None:
+        self.trees_ = self.trees_.times(unit)
 
     def score_encoded(self, X: Floats) -> Floats:
         total = self.trees_.total(X)

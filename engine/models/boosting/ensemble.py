@@ -4,7 +4,7 @@ scikit-learn's own object could only be saved for the release that made it, and 
 trusting callables and unchecked node indices from a file.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -74,6 +74,10 @@ class BoostedTrees:
         children = np.column_stack([nodes["left"], nodes["right"]]) + roots[tree_of, None]
         baseline = booster._baseline_prediction.item()
         return cls(baseline, roots, feature, value, children, missing_left, level_set, level_sets)
+
+    def times(self, unit: float) -> "BoostedTrees":
+        """The trees whose total is `unit` times as large."""
+        return replace(self, baseline=self.baseline * unit, value=self.value * np.where(self.feature < 0, unit, 1.0))
 
     def total(self, X: Floats) -> Floats:
         if self.feature.max() >= X.shape[1]:

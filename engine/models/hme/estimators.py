@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ..base import Classifier, ModelSpec, Regressor
 from ..design import Design, Inputs
 from ..rows import Sample, TrainingRows
 from ..schema import Schema
-from ..standardised import SEARCH_ROWS, StandardisedModel, search_sample
+from ..standardised import SCALES, SEARCH_ROWS, StandardisedModel, search_sample
 from .mixture import Topology
 from .objective import Objective
 from .residuals import Residuals
@@ -24,8 +24,12 @@ from .starts import Splits, cart_start
 
 
 class _HME(StandardisedModel):
-    """`mixture_` is the fitted model, on the inputs of `design_`. `log_` tells how it was found."""
-
+    attributes: ClassVar = {
+        "mixture_": "The gates and experts, on the inputs of `design_`.",
+        "log_": "The objective by iteration of each start, and which won.",
+        "n_iter_": "The iterations that the winning start took.",
+        **SCALES,
+    }
     parameters = PARAMETERS
 
     def __init__(

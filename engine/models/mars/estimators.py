@@ -1,7 +1,7 @@
 """Multivariate adaptive regression splines as scikit-learn estimators."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.special import expit
@@ -12,6 +12,7 @@ from ...storable import storable
 from ...types import Floats, Ints
 from ..base import Classifier, Model, Regressor
 from ..rows import Sample, TrainingRows
+from ..scales import unit_of
 from ..schema import Schema
 from .backward import Path, backward_pass, final_coefficients, held_out_errors
 from .forward import ForwardPass, Growth
@@ -26,6 +27,8 @@ _LEAST_LOGISTIC_RIDGE = 1e-6
 _RARE_BELOW = 0.25
 # A step takes time for each pair of a parent term and a column.
 _SEARCHED_PAIRS = 1600
+# The powers of ten that a term's factors may span together, so that its square is far from overflowing.
+_PRODUCT_DIGITS = 120
 
 
 @storable("mars-size-curve")
@@ -43,8 +46,12 @@ class SizeCurve:
 
 
 class _MARS(Model):
-    """Fitted: `terms_` (the constant first) with their `coef_`, and the `sizes_` that were compared."""
-
+    attributes: ClassVar = {
+        "terms_": "The equation's terms, the constant first. `term.text(model.schema_)` writes one out.",
+        "coef_": "The coefficient of each term.",
+        "sizes_": "The error of each number of terms that was compared.",
+    }
+    coef_: Floats
     criterion = "squared_error"
 
     def __init__(
@@ -121,6 +128,9 @@ class _MARS(Model):
         )
 
     def _fit(self, rows: TrainingRows) -> None:
+        digits = _PRODUCT_DIGITS // max(self.max_degree or 10, 4)
+        units = np.array([unit_of(column, digits) if self.basis == "hinge" else 1.0 for column in rows.X.T])
+        rows = replace(rows, X=rows.X / units) if (units != 1).any() else rows
         settings, sample = self._settings(rows), rows.resampled()
         folds = rows.splitter.folds(self.cv) if self.pruning == "cv" else []
         share = 0.85 / (len(folds) + 1)
@@ -134,7 +144,7 @@ class _MARS(Model):
         best = len(gcv) if self.pruning == "none" else _best_size(gcv if held_out is None else held_out)
         kept = path.kept(self.n_terms or best)
         problem = MARSProblem.of(sample, settings.classes)
-        self.terms_ = tuple(growth.terms[term] for term in kept)
+        self.terms_ = tuple(growth.terms[term].in_units(units) for term in kept)
         self.coef_ = final_coefficients(growth, kept, problem, settings, rows.monitor.part(0.9, 1))
 
     def _search(
@@ -158,6 +168,12 @@ class _MARS(Model):
         )
         errors = errors[:sizes]
         return np.pad(errors, (0, sizes - len(errors)), mode="edge")
+
+    def _scale_predictions(self, unit: float) -> None:
+        with np.errstate(over="ignore"):
+            self.coef_ = self.coef_ * unit
+        if not np.isfinite(self.coef_).all():
+            super()._scale_predictions(unit)
 
     def score_encoded(self, X: Floats) -> Floats:
         total = weighted_sum(self.terms_, self.coef_, X)

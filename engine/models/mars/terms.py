@@ -1,7 +1,7 @@
 """The terms of a MARS equation: products of hinges and conditions, in the user's own units."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,20 +17,30 @@ ABOVE, BELOW, LINE = 1, -1, 0
 @storable("mars-hinge")
 @dataclass(frozen=True)
 class Hinge:
-    """How far a number is ABOVE or BELOW the knot, or, as a LINE, its signed distance. A missing cell gives 0."""
+    """How far a number is ABOVE or BELOW the knot, or, as a LINE, its signed distance. A missing cell gives 0.
+
+    The distance is counted in `unit`, which is 1 unless the column is so large or small that products would overflow.
+    """
 
     feature: int
     knot: float
     side: int
+    unit: float = 1.0
 
     def values(self, X: Floats) -> Floats:
-        distance = X[:, self.feature] - self.knot
+        column = X[:, self.feature]
+        distance = column - self.knot if self.unit == 1 else column / self.unit - self.knot / self.unit
         if self.side == LINE:
             return np.where(np.isnan(distance), 0.0, distance)
         return np.fmax(self.side * distance, 0.0)
 
+    def in_unit(self, unit: float) -> "Hinge":
+        return replace(self, knot=self.knot * unit, unit=unit)
+
     def text(self, schema: Schema) -> str:
-        name = schema.features[self.feature].name
+        return self._distance(schema.features[self.feature].name) + (f" / {self.unit:.0e}" if self.unit != 1 else "")
+
+    def _distance(self, name: str) -> str:
         if self.side == BELOW:
             return f"max(0, {number(self.knot, 7).replace('-', '−')} − {name})"
         shifted = f"{name} {'−' if self.knot > 0 else '+'} {number(abs(self.knot), 7)}" if self.knot else name
@@ -55,6 +65,10 @@ class Term:
 
     def times(self, factor: Factor) -> "Term":
         return Term((*self.factors, factor))
+
+    def in_units(self, units: Floats) -> "Term":
+        """This term, which was found on columns divided by `units`, for the columns themselves."""
+        return Term(tuple(f.in_unit(float(units[f.feature])) if isinstance(f, Hinge) else f for f in self.factors))
 
     def values(self, X: Floats) -> Floats:
         product = np.ones(len(X))

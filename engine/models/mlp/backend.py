@@ -6,20 +6,15 @@ as data, so that all fits of one shape share one compiled loop.
 """
 
 import gc
-import os
 from collections.abc import Callable
-from threading import Lock
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
-os.environ.setdefault("KERAS_BACKEND", "jax")
-
-import jax
-import keras
-
 from ...errors import InputError
 from .layout import Batches, Shape, State, Steering
+from .libraries import compiling, guard_against_streamlit, jax, keras
 
 KEPT_LOOPS = 8
 # One thread a fit keeps sums in the same order on any machine. The rest shorten compiling.
@@ -32,27 +27,9 @@ COMPILER_OPTIONS: dict[str, Any] = {
 Loop = Callable[[State, Steering, Batches], tuple[State, Any]]
 
 _loops: dict[Shape, Loop] = {}
-_compiling = Lock()
-_clear_session = keras.backend.clear_session
 
 
-def _clear_session_when_idle(free_memory: bool = False) -> None:
-    """Streamlit clears Keras' state after every run of a page, and that wipes the state of all threads.
-
-    In the middle of a compilation it would leave a loop that silently learns nothing. The full garbage collection
-    that comes with it would also slow every page.
-    """
-    if _compiling.acquire(blocking=False):
-        try:
-            _clear_session(free_memory)
-        finally:
-            _compiling.release()
-
-
-keras.backend.clear_session = _clear_session_when_idle
-
-
-def keras_model(shape: Shape) -> keras.Model:
+def keras_model(shape: Shape) -> Any:
     """The output is the log-odds: the sigmoid is left to the loss, which is steadier that way."""
     sizes = [*((units, shape.activation) for units in shape.hidden), (1, None)]
     model = keras.Sequential([keras.layers.Dense(*size, kernel_initializer="zeros") for size in sizes])
@@ -67,14 +44,17 @@ def training_loop(shape: Shape) -> Loop:
             f"The neural network needs Keras on JAX, but Keras is using {keras.backend.backend()}. "
             "Set KERAS_BACKEND=jax before starting."
         )
-    with _compiling:
+    guard_against_streamlit()
+    with compiling:
         if shape not in _loops:
             if len(_loops) >= KEPT_LOOPS:
                 # JAX holds on to several megabytes for each compilation, and frees them only all at once.
                 _loops.clear()
                 jax.clear_caches()
                 gc.collect()
-            _loops[shape] = _compile(shape)
+            # Keras keeps layer names and its precision for each thread, so the caller's are neither used nor changed.
+            with ThreadPoolExecutor(1) as apart:
+                _loops[shape] = apart.submit(_compile, shape).result()
         return _loops[shape]
 
 

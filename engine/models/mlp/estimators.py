@@ -1,17 +1,18 @@
 """The network as scikit-learn estimators."""
 
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
+from ...progress import Monitor
 from ...storable import storable
 from ...types import Floats
 from ..base import Classifier, ModelSpec, Regressor
 from ..design import Design, Inputs
 from ..rows import Sample, TrainingRows
 from ..schema import Schema
-from ..standardised import SCORED_TOGETHER, SEARCH_ROWS, Examples, StandardisedModel, respond, search_sample
+from ..standardised import SCALES, SCORED_TOGETHER, SEARCH_ROWS, Examples, StandardisedModel, respond, search_sample
 from .network import Network
 from .schedule import Schedule, suitable_batch, suitable_epochs, suitable_patience, suitable_penalty
 from .settings import PARAMETERS
@@ -26,8 +27,11 @@ Amount = TypeVar("Amount", int, float)
 
 
 class _MLP(StandardisedModel):
-    """`network_` is the fitted model, on the inputs of `design_`. `history_` is its loss by epoch."""
-
+    attributes: ClassVar = {
+        "network_": "The weights of each layer, on the inputs of `design_`.",
+        "history_": "The loss by epoch, and the epoch that was kept.",
+        **SCALES,
+    }
     parameters = PARAMETERS
 
     def __init__(
@@ -81,7 +85,7 @@ class _MLP(StandardisedModel):
             _chosen(self.patience, suitable_patience(len(fit.y), recipe.batch_size)),
             wary=bool(self.linear_start),
         )
-        trainer = Trainer(self._start(sample, fit, rng), fit, recipe)
+        trainer = Trainer(self._start(sample, fit, rng, rows.monitor.part(0.02, 0.05)), fit, recipe)
         self.network_, self.history_ = schedule.run(trainer, held, rng, rows.monitor.part(0.05, 1))
 
     def _split(self, rows: TrainingRows) -> tuple[Sample, Examples | None]:
@@ -91,13 +95,13 @@ class _MLP(StandardisedModel):
             return rows.resampled(), None
         return split[0], self._examples(split[1])
 
-    def _start(self, sample: Sample, fit: Examples, rng: np.random.Generator) -> Network:
+    def _start(self, sample: Sample, fit: Examples, rng: np.random.Generator, monitor: Monitor) -> Network:
         sizes = (fit.inputs.width, *map(int, self.hidden_layer_sizes))
         network = random_network(sizes, self.activation, fit.baseline, rng)
         if not self.linear_start:
             return network
         few = search_sample(sample, fit.classification, rng)
-        return with_linear_model(network, fit if few is sample else self._examples(few))
+        return with_linear_model(network, fit if few is sample else self._examples(few), monitor)
 
     def _recipe(self, fit: Examples) -> Recipe:
         return Recipe(

@@ -16,6 +16,8 @@ from .network import Network
 # One call of the loop is at most this many input cells, and this many multiplications forwards.
 CELLS_PER_CALL = 2**20
 PRODUCTS_PER_CALL = 2**30
+# Adam's update of every weight takes as long as about this many rows do, however small the batch.
+STEP_ROWS = 300
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,9 @@ class Shape:
 
     @property
     def batches_per_call(self) -> int:
-        rows = min(CELLS_PER_CALL // self.inputs, PRODUCTS_PER_CALL // self.size)
-        return max(rows // self.batch_size, 1)
+        """Few enough to take a fraction of a second, since a fit can be cancelled only between calls."""
+        affordable = PRODUCTS_PER_CALL // (self.size * (self.batch_size + STEP_ROWS))
+        return max(min(CELLS_PER_CALL // self.inputs // self.batch_size, affordable), 1)
 
     @property
     def _layers(self) -> list[tuple[int, int]]:

@@ -9,6 +9,7 @@ from ...errors import InputError
 from ...progress import Monitor
 from ...types import Floats
 from ..standardised import SCORED_TOGETHER, Examples
+from .layout import PRODUCTS_PER_CALL
 from .network import History, Network
 from .trainer import Trainer
 
@@ -97,9 +98,10 @@ class _Judge:
 
 def _row_losses(network: Network, examples: Examples, monitor: Monitor) -> Floats:
     """Cross-entropy or squared error."""
-    outputs = []
-    for start in range(0, len(examples.y), SCORED_TOGETHER):
+    outputs, weights = [], sum(layer.size for layer in network.layers)
+    together = min(max(PRODUCTS_PER_CALL // weights, 64), SCORED_TOGETHER)
+    for start in range(0, len(examples.y), together):
         monitor.report(start / len(examples.y))
-        outputs.append(network.output(examples.inputs.between(start, start + SCORED_TOGETHER)))
+        outputs.append(network.output(examples.inputs.between(start, start + together)))
     output, y = np.concatenate(outputs).astype(float), examples.y
     return np.logaddexp(0, output) - y * output if examples.classification else (y - output) ** 2

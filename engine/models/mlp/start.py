@@ -3,8 +3,10 @@
 from itertools import pairwise
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import Ridge
 
+from ...progress import Monitor
+from ..linear import logistic_solver
 from ..standardised import Examples
 from .network import Network
 
@@ -24,7 +26,7 @@ def random_network(sizes: tuple[int, ...], activation: str, output_bias: float, 
     return Network(tuple(layer.astype(np.float32) for layer in layers), activation)
 
 
-def with_linear_model(network: Network, examples: Examples) -> Network:
+def with_linear_model(network: Network, examples: Examples, monitor: Monitor | None = None) -> Network:
     """The network with a ridge model of the examples carried through two units of each layer, as +u and -u.
 
     With few rare rows, a network from random weights overfits before it has caught up with logistic regression.
@@ -32,7 +34,7 @@ def with_linear_model(network: Network, examples: Examples) -> Network:
     if min(network.sizes[1:]) < 2 or examples.inputs.width == 0:
         return network
     inputs = examples.inputs.matrix()
-    solver = LogisticRegression(C=0.2, max_iter=1000) if examples.classification else Ridge(1.0)
+    solver = logistic_solver(5.0, monitor or Monitor()) if examples.classification else Ridge(1.0)
     solver.fit(inputs, examples.y, sample_weight=examples.weight)
     slopes = solver.coef_.ravel()
     gain = max(float((inputs @ slopes).std()), 0.3)

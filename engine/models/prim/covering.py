@@ -13,7 +13,7 @@ from .bins import Bins
 from .peeling import COUNT, ROWS, TOTAL, WEIGHT, Goal
 from .pool import Peeling, Pool
 from .refining import paste, simplify, without_slivers
-from .trajectory import PER, Trajectory, choose_step, mean_and_error, nearest_steps
+from .trajectory import Trajectory, choose_step, mean_and_error, nearest_steps, step_of_size
 
 # The automatic least support. A box for classes is sized by the rows it seeks, so that it suits any base rate.
 _LEAST_ROWS, _LEAST_SOUGHT, _LEAST_SOUGHT_SHARE, _LEAST_SHARE = 10, 5, 0.15, 0.05
@@ -76,7 +76,7 @@ class Covering:
         codes = sample.gather(self.real.codes, self.bins.codes)
         return Pool.of(self.bins, codes, self._target(sample.y), evidence_weights(sample, True), worth[labels])
 
-    def next_box(self, size: int, monitor: Monitor) -> tuple[Trajectory, tuple[Condition, ...] | None]:
+    def next_box(self, size: int, tie: int, monitor: Monitor) -> tuple[Trajectory, tuple[Condition, ...] | None]:
         """Peel the rows that are left, and take a box out of them unless none is worth it.
 
         A `size` other than 0 takes the step nearest to that many rows per million, just as it is.
@@ -88,7 +88,7 @@ class Covering:
         judged = sums if held is None else held
         mean, error = mean_and_error(judged[:, WEIGHT], judged[:, TOTAL], judged[:, -1])
         if size and peeling.steps:
-            step = 1 + int(nearest_steps(sums[1:, COUNT], np.array([size / PER * len(self.rows.y)]))[0])
+            step = step_of_size(sums[:, COUNT], len(self.rows.y), size, tie)
         else:
             step = choose_step(mean, error, self.settings.one_error)
             chance = error[0] * np.sqrt(max(judged[0, WEIGHT] / max(judged[step, WEIGHT], 1e-12) - 1, 0))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -15,16 +15,17 @@ from ..schema import Schema
 from .covering import Covering, PRIMSettings
 from .peeling import LOOK_AHEAD, MEAN, PER_ROW
 from .settings import PARAMETERS
+from .trajectory import sizes_of
 
 _CRITERIA = {"look_ahead": LOOK_AHEAD, "per_row": PER_ROW, "mean": MEAN}
 
 
 class _PRIM(Model):
-    """Fitted: the ordered `boxes_`, their `scores_` with one more for the rest, and their `trajectories_`.
-
-    Where the search ended for want of a good box, its trajectory is kept too.
-    """
-
+    attributes: ClassVar = {
+        "boxes_": "The limits of each box, in order. `rules()` gives them with their scores.",
+        "scores_": "Each box's score, and a last one for the rest.",
+        "trajectories_": "The steps by which each box was peeled, and those of any last one that was not kept.",
+    }
     parameters = PARAMETERS
 
     def __init__(
@@ -42,6 +43,8 @@ class _PRIM(Model):
         max_bins: int = 512,
         box_sizes: Sequence[int] = (),
         random_state: Any = None,
+        *,
+        box_ties: Sequence[int] = (),
     ) -> None:
         self.max_boxes = max_boxes
         self.peel_alpha = peel_alpha
@@ -55,6 +58,7 @@ class _PRIM(Model):
         self.smoothing = smoothing
         self.max_bins = max_bins
         self.box_sizes = box_sizes
+        self.box_ties = box_ties
         self.random_state = random_state
 
     def memory_needed(self, rows: int, schema: Schema) -> float:
@@ -78,9 +82,9 @@ class _PRIM(Model):
         covering = Covering(rows, settings)
         boxes, trajectories = [], []
         for index in range(self.max_boxes):
-            size = self.box_sizes[index] if index < len(self.box_sizes) else 0
+            size, tie = (_padded(setting, index + 1)[index] for setting in (self.box_sizes, self.box_ties))
             monitor = rows.monitor.part(index / self.max_boxes, (index + 1) / self.max_boxes)
-            trajectory, box = covering.next_box(size, monitor)
+            trajectory, box = covering.next_box(size, tie, monitor)
             trajectories.append(trajectory)
             if box:
                 boxes.append(box)
@@ -90,6 +94,10 @@ class _PRIM(Model):
         self.boxes_ = tuple(boxes)
         rows.monitor.report(1)
         self.scores_ = self._smoothed_means(rows, covering.sample)
+
+    def _scale_predictions(self, unit: float) -> None:
+        self.scores_ = self.scores_ * unit
+        self.trajectories_ = tuple(trajectory.times(unit) for trajectory in self.trajectories_)
 
     def _smoothed_means(self, rows: TrainingRows, sample: Sample) -> Floats:
         """Each box's mean on real rows, pulled towards that of the rows that it was sought among."""
@@ -124,8 +132,13 @@ class _PRIM(Model):
 
     def adoption(self, box: int, step: int) -> dict[str, Any]:
         """The settings under which box number `box`, from 0, is that step of its trajectory."""
-        earlier = [*self.box_sizes, *[0] * box][:box]
-        return {"box_sizes": [*earlier, self.trajectories_[box].size(step)]}
+        sizes = sizes_of(self.trajectories_[box].support)
+        ties = [*_padded(self.box_ties, box), int((sizes[1:step] == sizes[step]).sum())]
+        return {"box_sizes": [*_padded(self.box_sizes, box), int(sizes[step])], "box_ties": ties if any(ties) else []}
+
+
+def _padded(setting: Sequence[int], length: int) -> list[int]:
+    return [*setting, *[0] * length][:length]
 
 
 @storable("prim-classifier")

@@ -118,4 +118,15 @@ PARAMETERS = (
         fewest=0,
         advanced=True,
     ),
+    WholeNumbers(
+        "box_ties",
+        "Further steps of the same size",
+        "With resampling, several peeling steps can hold the same real rows. For each fixed box, this many more of "
+        "them are taken. Adopting a step fills this in too.",
+        low=0,
+        high=PER,
+        most=MOST_BOXES,
+        fewest=0,
+        advanced=True,
+    ),
 )

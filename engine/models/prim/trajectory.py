@@ -1,6 +1,6 @@
 """A box's peeling trajectory as it is kept with the model, and the choice of a step along it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -35,9 +35,23 @@ class Trajectory:
     def conditions(self, step: int) -> tuple[Condition, ...]:
         return merge(self.peels[:step])
 
-    def size(self, step: int) -> int:
-        """The entry of `box_sizes` that asks for this step."""
-        return max(round(self.support[step] * PER), 1)
+    def times(self, unit: float) -> "Trajectory":
+        """The same steps for a target multiplied by `unit`."""
+        held_out, error = (None if values is None else values * unit for values in (self.held_out, self.error))
+        return replace(self, mean=self.mean * unit, held_out=held_out, error=error)
+
+
+def sizes_of(support: Floats) -> Ints:
+    """The entry of `box_sizes` for each step."""
+    return np.maximum(np.rint(support * PER), 1).astype(int)
+
+
+def step_of_size(rows: Floats, all_rows: int, size: int, tie: int) -> int:
+    """The step nearest to `size`, or `tie` further among those of its size: a step may peel synthetic rows alone."""
+    nearest = 1 + int(nearest_steps(rows[1:], np.array([size / PER * all_rows]))[0])
+    sizes = sizes_of(rows / all_rows)
+    alike = 1 + np.flatnonzero(sizes[1:] == sizes[nearest])
+    return int(alike[min(tie, len(alike) - 1)])
 
 
 def nearest_steps(sizes: Floats, wanted: Floats) -> Ints:

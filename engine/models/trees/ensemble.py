@@ -1,6 +1,7 @@
 """Many trees in a few flat arrays: growing a batch of them, and scoring rows with all."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +59,12 @@ class Ensemble:
         blocks = threads * -(-len(X) // (threads * _ROWS_AT_ONCE)) if len(X) > 200 else 1
         sums = np.concatenate(list(in_order(score_block, np.array_split(X, blocks), threads, Monitor())))
         return self.centre + self.scale * (sums / len(self))
+
+    def staged_scores(self, X: Floats, counts: Ints) -> Floats:
+        """A line of scores for each of these rising numbers of first trees."""
+        bins, ends = self.binning.apply(X), pairwise([0, *counts])
+        sums = [_sum_trees(self.nodes, self.sets, self.starts[first : last + 1], bins) for first, last in ends]
+        return self.centre + self.scale * (np.cumsum(sums, axis=0) / counts[:, None])
 
     def _arrays(self, position: int) -> tuple[Ints, Ints]:
         start, stop = self.starts[position], self.starts[position + 1]

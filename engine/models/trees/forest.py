@@ -3,7 +3,7 @@
 import math
 import threading
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from joblib import effective_n_jobs
@@ -80,6 +80,14 @@ _BALANCED = Flag(
 
 
 class _Forest(Model):
+    attributes: ClassVar = {
+        "trees_": "All the trees. `trees_.tree(position)` gives one.",
+        "feature_importances_": "Each column's share of the gain from all splits. It favours columns with many "
+        "different values.",
+        "out_of_bag_": "ROC AUC or R² by number of trees, on rows that they did not draw. It is marked "
+        "`optimistic` where rows are grouped, ordered in time or synthesised.",
+    }
+    trees_: Ensemble
     criterion: str
     voting: str
     balanced: bool
@@ -149,6 +157,9 @@ class _Forest(Model):
         self.feature_importances_ = np.sum(gains, axis=0) / (np.sum(gains) or 1.0)
         dependent = rows.splitter.groups is not None or rows.splitter.times is not None
         self.out_of_bag_ = out_of_bag.curve(optimistic=dependent or sample.synthetic is not None)
+
+    def _scale_predictions(self, unit: float) -> None:
+        self.trees_ = replace(self.trees_, centre=self.trees_.centre * unit, scale=self.trees_.scale * unit)
 
     def score_encoded(self, X: Floats) -> Floats:
         return self.trees_.score(X, effective_n_jobs(self.n_jobs))

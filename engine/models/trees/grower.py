@@ -112,7 +112,7 @@ def grow(table: BinnedRows, copies: Ints, limits: Limits, work: Workspace) -> tu
         if has_room and depth < limits.most_depth and _can_split(records, table.target, limits):
             kept = work.kept[waiting] if len(records) >= _LARGE_NODE else work.kept[0, :0]
             gain, column, test = _best_split(records, kept, table, limits, work, words)
-        if gain < limits.least_gain:
+        if not gain >= limits.least_gain:  # Spelled so that a gain or a limit that is no number makes a leaf.
             total = add_up(records)
             work.nodes[node], work.gains[node] = pack_leaf(total[TOTAL] / total[WEIGHT]), 0.0
             continue

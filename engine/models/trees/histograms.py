@@ -80,7 +80,7 @@ def keep_all(records: Floats, bins: Ints, columns: Ints, scratch: Scratch, kept:
 
 @kernel(**INNER)
 def recall(scratch: Scratch, kept: Floats, column: int) -> tuple[int, Lanes]:
-    """As `drain`, from kept histograms. WholeNumbers are whole, so subtraction leaves an empty bin's at exactly 0."""
+    """As `drain`, from kept histograms. Counts are whole, so subtraction leaves an empty bin's at exactly 0."""
     count, total = 0, NOTHING
     for bin_ in range(BINS):
         sums = load(kept, column * BINS + bin_)

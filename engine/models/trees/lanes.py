@@ -98,8 +98,12 @@ def add_up(groups: Floats) -> Lanes:
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any, kind: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, args[0]).data
-    return builder.gep(builder.bitcast(data, kind.as_pointer()), [args[1]])
+    array = context.make_array(signature.args[0])(context, builder, args[0])
+    if context.enable_boundscheck:
+        groups = builder.sdiv(array.nitems, array.nitems.type(kind.count))
+        with builder.if_then(builder.icmp_unsigned(">=", args[1], groups), likely=False):
+            context.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
+    return builder.gep(builder.bitcast(array.data, kind.as_pointer()), [args[1]])
 
 
 def _as_vector(builder: Any, lanes: Any) -> Any:

@@ -32,7 +32,7 @@ class OutOfBag:
         drawn = [generator.permutation(np.flatnonzero(stratum))[:_MOST_WATCHED] for stratum in strata]
         self.watched = np.sort(np.concatenate(drawn)).astype(np.uint32)
         self._actual, self._weight = target[self.watched], rows.weight[self.watched]
-        self._measure = _auc if rows.is_classification else _r2
+        self._measure = auc if rows.is_classification else r2
         self._sums = np.zeros((2, len(self.watched)))
         self._scores: dict[int, float] = {}
 
@@ -42,7 +42,7 @@ class OutOfBag:
         known = self._sums[1] > 0
         if (is_last or trees >= 1.25 * max(self._scores, default=0)) and known.any():
             actual, scores = self._actual[known], self._sums[0, known] / self._sums[1, known]
-            if np.ptp(actual) > 0:
+            if actual.var() > 0:
                 self._scores[trees] = self._measure(actual, scores, self._weight[known])
 
     def curve(self, optimistic: bool) -> OutOfBagCurve:
@@ -58,11 +58,11 @@ def ordered_auc(positive: NDArray[Any], negative: NDArray[Any]) -> Floats:
     return (positive * beaten).sum(axis=-1) / (positive.sum(axis=-1) * negative.sum(axis=-1))
 
 
-def _auc(actual: Floats, scores: Floats, weight: Floats) -> float:
+def auc(actual: Floats, scores: Floats, weight: Floats) -> float:
     level = np.unique(scores, return_inverse=True)[1]
     return float(ordered_auc(np.bincount(level, weight * actual), np.bincount(level, weight * (1 - actual))))
 
 
-def _r2(actual: Floats, scores: Floats, weight: Floats) -> float:
+def r2(actual: Floats, scores: Floats, weight: Floats) -> float:
     spread = (weight * (actual - np.average(actual, weights=weight)) ** 2).sum()
     return float(1 - (weight * (actual - scores) ** 2).sum() / spread)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -107,6 +107,14 @@ class _Job(NamedTuple):
 
 
 class _Tree(Model):
+    attributes: ClassVar = {
+        "tree_": "The pruned tree, which gives the scores. `rules()` reads it out.",
+        "grown_": "The tree before pruning.",
+        "curve_": "The loss of each size of tree, on training and on held-out rows.",
+        "ccp_alpha_": "The price of a leaf at which it was pruned.",
+    }
+    tree_: Tree
+    grown_: PrunableTree
     criterion: str
     prune_by: str
 
@@ -153,6 +161,10 @@ class _Tree(Model):
         held_out = [losses_along(tree, matching, self.prune_by, held, leaves) for tree, held, leaves in trees]
         self.curve_ = PruningCurve(self.prune_by, alphas, sizes, training).validated(held_out)
         self.ccp_alpha_ = self.curve_.choose(self.cv_rule) if self.ccp_alpha is None else float(self.ccp_alpha)
+        self.tree_ = self.grown_.pruned(self.ccp_alpha_)
+
+    def _scale_predictions(self, unit: float) -> None:
+        self.grown_ = replace(self.grown_, tree=replace(self.grown_.tree, values=self.grown_.tree.values * unit))
         self.tree_ = self.grown_.pruned(self.ccp_alpha_)
 
     def score_encoded(self, X: Floats) -> Floats:
