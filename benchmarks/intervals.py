@@ -5,7 +5,7 @@ Samples are drawn from populations so large that a figure on all of one is its t
 
 import argparse
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -27,6 +27,7 @@ from engine.types import Floats, Task
 PAGE = Path(__file__).parents[1] / "docs" / "benchmarks" / "intervals.md"
 POPULATION = 1_000_000
 TARGET = 0.92
+ENOUGH_FOR_ONE_WORLD = 300
 BASE_RATE = 0.05
 OBJECTIVES = ("recall:0.8", "alerts:10%", "fpr:0.05", "precision:0.3", "f1")
 PRICES = {
@@ -98,8 +99,8 @@ def draw_numbers(world: World, rows: float, rng: np.random.Generator) -> Sample:
     return Sample(first, replace(first, scores=first.scores + np.sqrt(1 - world.likeness) * other), actual)
 
 
-def estimates(sample: Sample, task: Task, is_truth: bool = False, has_objectives: bool = True) -> dict[str, Estimate]:
-    """Every figure that has an interval. The truth needs none, which spares it the bootstrap."""
+def measures(sample: Sample, task: Task) -> dict[str, Estimate]:
+    """Every figure that has an interval by formula."""
     pair = [measure_performance(scored, task) for scored in (sample.first, sample.second)]
     found: dict[str, Estimate] = {}
     if task == "classification":
@@ -113,7 +114,6 @@ def estimates(sample: Sample, task: Task, is_truth: bool = False, has_objectives
         check = check_calibration(sample.first)
         found |= {"calibration slope": check.slope, "calibration intercept": check.intercept}
         found["observed over expected"] = check.observed_over_expected
-        found |= _objectives(sample, is_truth) if has_objectives else {}
     for key in pair[0].figures:
         found |= {key: pair[0].estimate(key), f"paired {key}": pair[0].minus(pair[1], key)}
     return found
@@ -127,27 +127,26 @@ def _priced(performance: Performance, scored: Scored, amounts: Floats) -> Perfor
     return replace(performance, figures={**performance.figures, **figures})
 
 
-def _objectives(sample: Sample, is_truth: bool) -> dict[str, Estimate]:
+def objectives(sample: Sample, task: Task) -> dict[str, Estimate]:
+    """Those of the rules, whose intervals need the bootstrap. A population needs none."""
     found: dict[str, Estimate] = {}
     for spelling in OBJECTIVES:
-        objective = objective_of(parse_rule(spelling), Terms(base_rate=BASE_RATE, volume=1000))
+        objective = objective_of(parse_rule(spelling), Terms(volume=1000))
         assert objective is not None
         name, models = objective.measure.title, (sample.first, sample.second)
-        if is_truth:
+        if len(sample.amounts) > POPULATION / 2:
             first, second = (objective.value(scored, threshold=2 * BASE_RATE) for scored in models)
             found |= {name: Estimate(first, 0, 0), f"paired {name}": Estimate(first - second, 0, 0)}
         else:
-            units = sample.first.units("classification")
-            mine, theirs = (
-                Performance({name: objective.figure(scored, None, 2 * BASE_RATE)}, units) for scored in models
-            )
+            figures = [objective.figure(scored, threshold=2 * BASE_RATE) for scored in models]
+            mine, theirs = (Performance({name: figure}, sample.first.units(task)) for figure in figures)
             found |= {name: mine.estimate(name), f"paired {name}": mine.minus(theirs, name)}
     return found
 
 
 def trials_of(world: World, task: Task, size: int, trials: int) -> Iterator[Sample]:
     """Those with both classes."""
-    rng = np.random.default_rng(size)
+    rng = np.random.default_rng([size, WORLDS.index(world)])
     while trials:
         sample = (draw if task == "classification" else draw_numbers)(world, size, rng)
         if sample.first.units(task):
@@ -155,40 +154,39 @@ def trials_of(world: World, task: Task, size: int, trials: int) -> Iterator[Samp
             yield sample
 
 
-def coverage_table(task: Task, sizes: Sequence[int], trials: int, objective_trials: int, detail: bool) -> list[str]:
+def coverage_table(
+    estimates: Callable[[Sample, Task], dict[str, Estimate]], task: Task, sizes: Sequence[int], trials: int
+) -> list[str]:
     held: dict[str, dict[int, dict[str, tuple[float, float]]]] = defaultdict(lambda: defaultdict(dict))
     for world in WORLDS:
         rng, units = np.random.default_rng(0), POPULATION / world.group_size
         everyone = draw(world, units * BASE_RATE, rng) if task == "classification" else draw_numbers(world, units, rng)
-        truth = estimates(everyone, task, is_truth=True)
+        truth = estimates(everyone, task)
         for size in sizes:
-            samples = enumerate(trials_of(world, task, size, trials))
-            found = [estimates(sample, task, has_objectives=trial < objective_trials) for trial, sample in samples]
+            found = [estimates(sample, task) for sample in trials_of(world, task, size, trials)]
             for name in found[0]:
-                value, low, high = np.array([each[name] for each in found if name in each]).T
+                value, low, high = np.array([each[name] for each in found]).T
                 given, true = ~np.isnan(low), truth[name].value
                 needed = 2 * np.quantile(np.abs(value - true)[given], 0.95)
                 coverage = np.mean(((low <= true) & (true <= high))[given])
                 held[name][size][world.name] = coverage, np.median((high - low)[given]) / needed
     lines = [f"| Figure | {' | '.join(map(str, sizes))} |", "|---|" + "---|" * len(sizes)]
     return lines + [
-        f"| {name} | {' | '.join(_cell(cells[size], detail) for size in sizes)} |" for name, cells in held.items()
+        f"| {name} | {' | '.join(_cell(cells[size], trials) for size in sizes)} |" for name, cells in held.items()
     ]
 
 
-def _cell(by_world: dict[str, tuple[float, float]], detail: bool) -> str:
+def _cell(by_world: dict[str, tuple[float, float]], trials: int) -> str:
     coverages, widths = np.array(list(by_world.values())).T
-    if detail:
-        return " ".join(f"{100 * coverage:.0f}" for coverage in coverages) + f" ×{np.median(widths):.1f}"
-    worst = f"{100 * coverages.min():.0f}"
-    if coverages.min() < TARGET - 0.005:
-        worst = f"**{worst}** {list(by_world)[coverages.argmin()]}"
-    return f"{100 * coverages.mean():.0f} ({worst}) ×{np.median(widths):.1f}"
+    worst = f" ({100 * coverages.min():.0f})"
+    if round(coverages.min(), 2) < TARGET:
+        worst = f" (**{100 * coverages.min():.0f}** {list(by_world)[coverages.argmin()]})"
+    return f"{100 * coverages.mean():.0f}{worst * (trials >= ENOUGH_FOR_ONE_WORLD)} ×{np.median(widths):.1f}"
 
 
 def expectation_table(trials: int) -> list[str]:
     """The truth is what the threshold chosen on all the rows gives in the population."""
-    world = World("usual")
+    world = WORLDS[1]
     everyone = draw(world, POPULATION * BASE_RATE, np.random.default_rng(0)).first
     counts, terms = everyone.counts(), Terms()
     lines = [
@@ -205,7 +203,7 @@ def expectation_table(trials: int) -> list[str]:
                 scored = sample.first
                 threshold = apply_rule(rule, scored, terms).value
                 true, found = counts.at(threshold), expected(rule, scored, np.arange(len(scored.actual)) % 5, terms)
-                low, high = threshold_range(rule, scored, terms) if len(rows) < trials / 4 else (np.nan, np.nan)
+                low, high = threshold_range(rule, scored, terms) if len(rows) < trials / 5 else (np.nan, np.nan)
                 rows.append(
                     [
                         scored.counts().at(threshold).recall - true.recall,
@@ -228,8 +226,9 @@ Written by `python -m benchmarks.intervals`. The aim is {target:.0%} or more, wi
 
 Each cell gives the coverage in percent, averaged over six worlds and, in brackets, in the worst of them, which is
 named where it misses the aim. After × comes the median width, as a multiple of the width that a margin around the
-figure would need if its size were known. A world has {trials:,} trials ({fewer:,} for the objectives of rules), so
-one world's figure is good to about ±{error:.1f} (±{larger:.1f}), and the worst of six is lower by luck alone.
+figure would need if its size were known. A world has {trials:,} trials, so its figure is good to about ±{error:.1f},
+and the worst of six is lower by luck alone. Trials that are given no interval, as with fewer than five positives,
+do not count.
 
 | World | Scores, with 5% of rows positive | Numeric target |
 |---|---|---|
@@ -244,16 +243,17 @@ Amounts are log-normal (sigma 1.5). A paired figure is the difference from a sec
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=1000)
+    parser.add_argument("--trials", type=int, default=500)
     trials = parser.parse_args().trials
-    fewer = trials // 4
-    error, larger = (100 * 1.96 * np.sqrt(0.95 * 0.05 / count) for count in (trials, fewer))
     lines = [
-        INTRODUCTION.format(target=TARGET, trials=trials, fewer=fewer, error=error, larger=larger),
+        INTRODUCTION.format(target=TARGET, trials=trials, error=100 * 1.96 * np.sqrt(0.95 * 0.05 / trials)),
         "## Classes, by the expected number of positives\n",
-        *coverage_table("classification", (5, 10, 25, 100), trials, fewer, False),
+        *coverage_table(measures, "classification", (5, 10, 25, 100), trials),
+        "\n## The objectives of rules, by the expected number of positives\n",
+        f"These need the bootstrap, so a world has {trials // 10} trials.\n",
+        *coverage_table(objectives, "classification", (6, 20, 80), trials // 10),
         "\n## Numbers, by the number of rows\n",
-        *coverage_table("regression", (5, 10, 25, 100, 400), trials, 0, False),
+        *coverage_table(measures, "regression", (5, 10, 25, 100, 400), trials),
         "\n## What a rule is expected to give on new rows\n",
         "In the usual world, with five folds. The truth is what the threshold chosen on all rows really gives.\n",
         *expectation_table(trials),

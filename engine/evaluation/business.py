@@ -1,14 +1,14 @@
 """Counts in the user's own terms: what they cost, and what they become at another base rate and volume."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..errors import InputError
 from ..storable import storable
 from ..types import Floats, Ints
-from .counts import CELLS, Amount, Cell, Confusion, cell_of, ratio
+from .counts import CELLS, Amount, Cell, Confusion, Counts, cell_of, ratio
 from .design import LEAST_UNITS, Z, cross_products, sum_of_squares
 from .figures import Total, likely_extremes
 from .scored import Scored
@@ -84,6 +84,10 @@ class Terms:
             raise InputError("The base rate in use must lie between 0% and 100%.")
         if self.volume is not None and not 0 < self.volume < math.inf:
             raise InputError("The volume in use must be a number above 0.")
+
+    def for_rows(self, counts: Counts) -> "Terms":
+        """With these rows as the volume, if none is set, so that a budget means the same in any sample of them."""
+        return replace(self, volume=self.volume or counts.at_cut(0).total)
 
     def factors(self, seen: Confusion) -> tuple[Amount, Amount]:
         """How many rows in use one positive and one negative row stand for."""

@@ -41,8 +41,8 @@ def sum_of_squares(factors: Floats, products: Floats) -> Floats:
 def group_effect(measured: Amount, rows: Amount, groups: Amount) -> Amount:
     """By what factor groups raise a variance, from the factor `measured` and the effective numbers of rows and groups.
 
-    Few groups measure it poorly, which Student's t allows for (Korn and Graubard, 1998). At worst, and where
-    nothing could be measured, each group counts as one row.
+    Few groups measure it poorly, which Student's t allows for (Korn and Graubard, 1998). That allowance ends where each
+    group counts as one row, as it also does where nothing could be measured.
     """
 
     def allowance(size: Amount) -> Amount:
@@ -50,4 +50,4 @@ def group_effect(measured: Amount, rows: Amount, groups: Amount) -> Amount:
         return stdtrit(freedom, 1 - TAIL) ** 2 * size / freedom
 
     effect = np.maximum(measured, 1) * ratio(allowance(groups), allowance(rows))
-    return np.fmax(np.fmin(effect, ratio(rows, groups)), 1)
+    return np.fmax(np.fmin(effect, np.fmax(ratio(rows, groups), measured)), 1)

@@ -32,9 +32,7 @@ def expected(
     That judges the rule. The threshold that it picks on all rows may lie elsewhere on a flat optimum, so each
     interval also reaches over what that very threshold shows.
     """
-    counts = scored.counts()
-    # A budget of alerts is for all the rows, however many of them choose.
-    terms = replace(terms, volume=terms.volume or counts.at_cut(0).total)
+    terms = terms.for_rows(scored.counts())
     flags = np.zeros(len(folds))
     for fold in np.unique(folds):
         others = folds != fold
@@ -57,7 +55,7 @@ def threshold_range(
     threshold, counts = apply_rule(rule, scored, terms, amounts, seed).value, scored.counts()
     if rule.entry.cut is None:
         return threshold, threshold
-    terms = rule.own_terms(replace(terms, volume=terms.volume or counts.at_cut(0).total))
+    terms = rule.own_terms(terms.for_rows(counts))
     cuts = []
     for weights in resampled_weights(scored):
         drawn = scored.ranking.counts(weights)

@@ -53,12 +53,6 @@ class Total:
     is_stepped: bool = False
 
     @classmethod
-    def by_units(cls, value: float, errors: Floats) -> Self:
-        """Where the next extreme unit is as likely to pull either way."""
-        reach = max(map(abs, likely_extremes(errors)))
-        return cls(value, errors, (-reach, reach))
-
-    @classmethod
     def of(
         cls,
         value: float,
@@ -117,7 +111,7 @@ def _gamma_quantile(chance: float, mean: float, variance: float, cubes: float) -
 
 @dataclass(frozen=True, eq=False)
 class Share:
-    """A figure between 0 and 1 (times `scale`), which rests on so many rare `cases`.
+    """A figure between 0 and 1, which rests on so many rare `cases`.
 
     As in Wilson's, the interval holds every true value under whose own `variance` the figure seen is no surprise.
     """
@@ -126,19 +120,18 @@ class Share:
     errors: Floats
     variance: Callable[[float], float]
     cases: float
-    scale: float = 1.0
     # How much a small sample may flatter the figure. The low end allows for it.
     bias: float = 0.0
     # What scores that tell nothing would get.
     guessing: float = 0.0
 
     @classmethod
-    def of_draws(cls, share: float, errors: Floats, cases: float, scale: float) -> Self:
+    def of_draws(cls, share: float, errors: Floats, cases: float) -> Self:
         """From the errors of bootstrap draws, which say little until the cases are many."""
-        binomial = share * (1 - share) / cases
-        measured = float(errors @ errors) / binomial if binomial > 0 else 1.0
+        drawn, binomial = float(errors @ errors), share * (1 - share) / cases
+        measured = drawn / binomial if binomial > 0 else 1.0
         level = max(variance_level(measured, share, cases), measured)
-        return cls(share * scale, errors, lambda truth: level * truth * (1 - truth) / cases, cases, scale)
+        return cls(share, errors, lambda truth: max(level * truth * (1 - truth) / cases, drawn), cases)
 
     def estimate(self, tail: float = TAIL) -> Estimate:
         if math.isnan(self.value):
@@ -153,10 +146,10 @@ class Share:
 
             return brentq(surprise, seen, limit) if surprise(limit) > 0 > surprise(seen) else limit
 
-        low, high = end(self.value / self.scale - self.bias, 0.0), end(self.value / self.scale, 1.0)
+        low, high = end(self.value - self.bias, 0.0), end(self.value, 1.0)
         # Even if every case is right, a share of cases that the model cannot see may have been absent by luck.
         low = min(low, self.guessing + (1 - self.guessing) * tail ** (1 / self.cases))
-        return Estimate(self.value, min(low * self.scale, self.value), max(high * self.scale, self.value))
+        return Estimate(self.value, min(low, self.value), max(high, self.value))
 
     def minus(self, other: Self, tail: float = TAIL) -> Estimate:
         """The margins of the two intervals add as squares, and shrink by as much as pairing shrinks the variance."""

@@ -13,13 +13,15 @@ import numpy as np
 from ..types import Floats, Ints
 from .business import Terms
 from .counts import CELLS, RATES, Amount, Confusion, ratio
-from .design import Z, cross_products, group_effect, sum_of_squares
+from .design import Z, cross_products, effective_size, group_effect, sum_of_squares
 from .scored import Scored
 
 Interval = tuple[Amount, Amount]
 
 # The Poisson means under which 0, 1, 2 and 3 events or more have a chance of 5%.
 _FEW_EVENTS = (0.0, 0.0513, 0.3554, 0.8177)
+# What the other rows say about a design effect counts for as much as this many cases in the cell itself.
+_FEW_CASES = 3
 
 # Each with the least and the most that it can be.
 SUMMARIES: dict[str, tuple[Callable[[Confusion], Amount], float, float]] = {
@@ -46,19 +48,28 @@ def wilson(hits: Amount, rows: Amount, design_effect: Amount = 1.0, z: float = Z
     return low(share), 1 - low(1 - share)
 
 
-def weight_effect(seen: Confusion, squares: Confusion, rate: str) -> Amount:
+def typical_weights(scored: Scored) -> tuple[float, float]:
+    """The weight of the row in which a unit of a class's weight lies, on average: for positives, and for negatives.
+
+    A few rows hide how unequal their class's weights are, so each class is taken to be as unequal as the worse.
+    """
+    weights = scored.row_weights
+    classes = [weights[(scored.actual == label) & (weights > 0)] for label in (1, 0)]
+    classes = [own if len(own) else weights for own in classes]
+    inequality = max(len(own) / effective_size(own) for own in classes)
+    return float(inequality * classes[0].mean()), float(inequality * classes[1].mean())
+
+
+def weight_effect(seen: Confusion, squares: Confusion, typical: tuple[float, float], rate: str) -> Amount:
     """The design effect of unequal weights, from each cell's sum of weights and of their squares.
 
-    Each side of the fraction is given one more row of its class's typical weight, since a small cell usually
-    lacks the heavy rows that it could have had.
+    A small cell usually lacks the heavy rows that it could have had, so a few `typical` ones may raise its figure.
     """
-    typical = {"tp": ratio(squares.positives, seen.positives), "fp": ratio(squares.negatives, seen.negatives)}
-    typical |= {"fn": typical["tp"], "tn": typical["fp"]}
 
     def heaviness(cells: list[str]) -> Amount:
-        extra = [np.nan_to_num(typical[cell], nan=np.fmax(typical["tp"], typical["fp"])) for cell in cells]
-        top = sum(getattr(squares, cell) + weight**2 for cell, weight in zip(cells, extra, strict=True))
-        return ratio(top, sum(getattr(seen, cell) + weight for cell, weight in zip(cells, extra, strict=True)))
+        extra = np.array([typical[cell in ("fp", "tn")] for cell in cells])
+        top, bottom = (sum(getattr(sums, cell) for cell in cells) for sums in (squares, seen))
+        return np.fmax(ratio(top, bottom), (top + _FEW_CASES * extra @ extra) / (bottom + _FEW_CASES * extra.sum()))
 
     top, bottom = RATES[rate]
     share = getattr(seen, rate)
@@ -87,7 +98,9 @@ def group_effects(scored: Scored, bins: Ints, cells: Confusion) -> dict[str, Flo
         largest = np.fmax.reduce(measured) if tables > 1 else np.nan
         largest = np.where(np.isnan(largest), rows / groups, largest)
         trust = groups * np.minimum(share, 1 - share)
-        effects[rate] = group_effect((trust * np.nan_to_num(measured) + largest) / (trust + 1), rows, groups)
+        effects[rate] = group_effect(
+            (trust * np.nan_to_num(measured) + _FEW_CASES * largest) / (trust + _FEW_CASES), rows, groups
+        )
     return effects
 
 
@@ -100,8 +113,8 @@ def rates_in_bins(scored: Scored, bins: Ints, cells: Confusion) -> tuple[Confusi
 
     seen, effects = summed(scored.weights), group_effects(scored, bins, cells)
     if scored.weights is not None:
-        squares = summed(scored.weights**2)
-        effects = {rate: effect * weight_effect(seen, squares, rate) for rate, effect in effects.items()}
+        squares, typical = summed(scored.weights**2), typical_weights(scored)
+        effects = {rate: effect * weight_effect(seen, squares, typical, rate) for rate, effect in effects.items()}
     return seen, {rate: wilson(*seen.fraction(rate), effects[rate]) for rate in RATES}
 
 
@@ -140,10 +153,11 @@ def intervals_at_cuts(scored: Scored, cuts: Amount) -> dict[str, Interval]:
     """At one cut of `scored.counts()` or an array of them: each of `RATES` and `SUMMARIES`. NaN where undefined."""
     curve, grouping = scored.counts().curve, measure_grouping(scored)
     squares = None if scored.weights is None else scored.sums(scored.weights).curve
+    typical = typical_weights(scored)
 
     def interval(rate: str, cut: Amount) -> Interval:
         seen = curve.take(cut)
-        effect = 1.0 if squares is None else weight_effect(seen, squares.take(cut), rate)
+        effect = 1.0 if squares is None else weight_effect(seen, squares.take(cut), typical, rate)
         return wilson(*seen.fraction(rate), effect * grouping.effect(rate, cut))
 
     found = {rate: interval(rate, cuts) for rate in RATES}

@@ -39,11 +39,11 @@ def regression_figures(scored: Scored) -> dict[str, Figure]:
     variance = spread.value if np.ptp(scored.actual) else math.nan
     unexplained = squared.value / variance
     errors = (squared.errors - unexplained * spread.errors) / variance
-    root, absolute = math.sqrt(squared.value), _mean(scored, np.abs(misses))
+    reach = np.abs(errors).max()
     return {
-        "rmse": _on_log_scale(squared.value, squared.errors, math.sqrt, 0.5 / (root or 1)),
-        "mae": _on_log_scale(absolute.value, absolute.errors, float, 1),
-        "r2": _on_log_scale(unexplained, errors, lambda share: 1 - share, -1),
+        "rmse": _of_squares(squared, math.sqrt, 0.5 / math.sqrt(squared.value or 1)),
+        "mae": _mean(scored, np.abs(misses)),
+        "r2": _of_squares(Total(unexplained, errors, (-reach, reach), (0, math.inf)), lambda share: 1 - share, -1),
     }
 
 
@@ -57,14 +57,14 @@ class Derived(Total):
         return Estimate(self.value, *self.ends(tail))
 
 
-def _on_log_scale(size: float, errors: Floats, shown: Callable[[float], float], slope: float) -> Derived:
-    """Misses that are small by luck also understate how much they vary, so the margin is a factor on their `size`."""
-    logged = Total.by_units(0.0, errors / (size or 1))
+def _of_squares(size: Total, shown: Callable[[float], float], slope: float) -> Derived:
+    """Misses that are small by luck also understate how much they vary, so the upper margin is taken as a logarithm."""
 
     def ends(tail: float) -> list[float]:
-        return sorted(shown(size * math.exp(min(log, 50))) for log in logged.estimate(tail)[1:])
+        _, low, high = size.estimate(tail)
+        return sorted(map(shown, (low, size.value * math.exp(min(high / (size.value or 1) - 1, 50)))))
 
-    return Derived(shown(size), slope * errors, logged.unseen, ends=ends)
+    return Derived(shown(size.value), slope * size.errors, size.unseen, ends=ends)
 
 
 def _mean(scored: Scored, values: Floats, most: float = math.inf) -> Total:
@@ -105,7 +105,8 @@ def _average_precision(scored: Scored, counts: Counts) -> Share:
     # Each positive counts towards its own precision.
     own = scored.row_weights[is_positive]
     hits, rows = counts.tp[level[is_positive]], flagged[level[is_positive]]
-    bias = ratio(np.nansum(own * (ratio(hits, rows) - ratio(hits - own, rows - own))), counts.tp[0])
+    without_own = np.nan_to_num(ratio(hits - own, rows - own), nan=mean)
+    bias = mean - ratio(own @ without_own, counts.tp[0])
     return replace(_share(scored, mean, errors, lambda truth: truth * (1 - truth) / cases), bias=bias)
 
 

@@ -13,7 +13,7 @@ from .comparison import MEASURES, TASK_MEASURES, Measure, Performance, point_mea
 from .counts import Counts, Ranking
 from .cuts import Candidates
 from .design import by_unit, effective_size
-from .figures import Figure, Share
+from .figures import Figure, Share, Total
 from .rule_kinds import Aim
 from .rules import apply_rule, cut_by
 from .scored import Scored
@@ -36,21 +36,21 @@ class Objective:
 
     @property
     def measure(self) -> Measure:
-        return Measure(self.rule.fill(self.aim.title), self.aim.share is not None, self.aim.help)
+        return Measure(self.rule.fill(self.aim.title), self.aim.gain is not None, self.aim.help)
 
     def value(self, scored: Scored, amounts: Floats | None = None, threshold: float | None = None) -> float:
         counts = scored.counts()
-        if self.aim.share is None:
+        if self.aim.gain is None:
             costs = cost_curve(scored, self.terms, amounts)
             return float(costs.min() if threshold is None else costs[counts.cut(threshold)])
-        return self._scale(counts) * self._share(counts, None if self.aim.is_goal else threshold)
+        return self._gain(counts, None if self.aim.is_goal else threshold)
 
     def figure(self, scored: Scored, amounts: Floats | None = None, threshold: float | None = None) -> Figure:
         if self.aim.is_goal:
             return self._resampled(scored, _runs(scored.ranking), None)
         if threshold is None:
             threshold = apply_rule(self.rule, scored, self.terms, amounts).value
-        if self.aim.share is None:
+        if self.aim.gain is None:
             return cost_figure(scored, threshold, self.terms, amounts)
         return self._resampled(scored, Ranking(scored.actual, 1.0 * (scored.scores > threshold)), 0.5)
 
@@ -64,27 +64,27 @@ class Objective:
             measures={OBJECTIVE: self.measure, **performance.measures},
         )
 
-    def _share(self, counts: Counts, threshold: float | None) -> float:
+    def _gain(self, counts: Counts, threshold: float | None) -> float:
         """Nothing is achieved where the goal is out of reach."""
-        assert self.aim.share is not None
+        assert self.aim.gain is not None
         if not counts.tp[0] or not counts.fp[0]:
             return math.nan
         cut, shortfall = (
             (counts.cut(threshold), "") if threshold is not None else cut_by(self.rule, Candidates(counts, self.terms))
         )
-        share = self.aim.share(self.terms.in_use(counts.at_cut(cut)), *self.rule.numbers)
-        return 0.0 if shortfall or math.isnan(share) else float(share)
+        gain = self.aim.gain(self.terms.in_use(counts.at_cut(cut)), *self.rule.numbers)
+        return 0.0 if shortfall or math.isnan(gain) else float(gain)
 
-    def _scale(self, counts: Counts) -> float:
-        return float(self.terms.in_use(counts.at_cut(0)).positives) if self.aim.is_count else 1.0
-
-    def _resampled(self, scored: Scored, ranking: Ranking, threshold: float | None) -> Share:
+    def _resampled(self, scored: Scored, ranking: Ranking, threshold: float | None) -> Figure:
         counts = ranking.counts(scored.weights)
-        share, scale = self._share(counts, threshold), self._scale(counts)
-        draws = np.array([self._share(ranking.counts(weights), threshold) for weights in resampled_weights(scored)])
-        errors = np.nan_to_num(draws - share) / math.sqrt(len(draws))
+        gain, same_size = self._gain(counts, threshold), replace(self, terms=self.terms.for_rows(counts))
+        draws = np.array([same_size._gain(ranking.counts(weights), threshold) for weights in resampled_weights(scored)])
+        errors = np.nan_to_num(draws - gain) / math.sqrt(len(draws))
         cases = effective_size(by_unit(scored, scored.row_weights * scored.actual))
-        return Share.of_draws(share, errors, cases, scale)
+        if not self.aim.is_count:
+            return Share.of_draws(gain, errors, cases)
+        one_case = self.terms.in_use(counts.at_cut(0)).positives / cases
+        return Total(gain, errors, (-one_case, one_case), (0, math.inf), is_stepped=True)
 
 
 def objective_of(rule: ThresholdRule, terms: Terms) -> Objective | None:

@@ -38,14 +38,14 @@ class MenuLine(NamedTuple):
 
 
 class Aim(NamedTuple):
-    """What a rule makes as good as it can: a `share` of the counts and the rule's numbers, or if None the cost.
+    """What a rule makes as good as it can: a `gain` from the counts and the rule's numbers, or if None the cost.
 
-    A rule that `is_goal` does so while meeting a goal. A share that `is_count` is shown as a number of positives.
+    A rule that `is_goal` does so while meeting a goal. A gain is a share, unless it `is_count`.
     """
 
     title: str
     help: str
-    share: Callable[..., Amount] | None
+    gain: Callable[..., Amount] | None
     is_goal: bool = True
     is_count: bool = False
 
@@ -78,6 +78,10 @@ class RuleKind:
 
 def _recall(counts: Confusion, *_: float) -> Amount:
     return counts.recall
+
+
+def _catches(counts: Confusion, *_: float) -> Amount:
+    return counts.tp
 
 
 def _maximising(
@@ -121,7 +125,7 @@ KINDS = {
         cuts.within_alerts,
         MenuLine(FIRST, "Raise at most {} alerts", "Per {among}; set a volume under Costs"),
         (Blank("Number of alerts", 50, (0, 1e15), "a whole number of alerts or a percentage", False, is_whole=True),),
-        aim=Aim("Catches in {number} alerts", _EQUAL_TERMS, _recall, is_count=True),
+        aim=Aim("Catches in {number} alerts", _EQUAL_TERMS, _catches, is_count=True),
     ),
     "alert-share": RuleKind(
         "alerts:5%",
@@ -129,7 +133,7 @@ KINDS = {
         cuts.within_share,
         MenuLine(FIRST, "Flag at most {}% of all rows", "Alert rate"),
         (Blank("Alert rate", 0.05),),
-        aim=Aim("Catches in the top {share}", _EQUAL_TERMS, _recall, is_count=True),
+        aim=Aim("Catches in the top {share}", _EQUAL_TERMS, _catches, is_count=True),
     ),
     "recall": RuleKind(
         "recall:0.8",

@@ -4,7 +4,7 @@ import json
 import math
 import struct
 
-from ...evaluation.intervals import measure_grouping
+from ...evaluation.intervals import measure_grouping, typical_weights
 from ...evaluation.scored import Scored
 from ...types import Floats
 
@@ -24,6 +24,7 @@ def pack_scores(scored: Scored, amounts: Floats | None = None) -> bytes:
         "averagePrecision": or_null(counts.average_precision),
         "isGrouped": scored.groups is not None,
         "isWeighted": scored.weights is not None,
+        "typicalWeights": typical_weights(scored),
         "effectCuts": grouping.cuts.tolist(),
         "effects": {rate: effects.tolist() for rate, effects in grouping.effects.items()},
         "hasAmounts": amounts is not None,

@@ -13,6 +13,7 @@ const RATES = {
   accuracy: [["tp", "tn"], CELLS],
   alert_rate: [["tp", "fp"], CELLS],
 };
+const FEW_CASES = 3;
 const Z = 1.959963984540054;
 
 export const ratio = (top, bottom) => (bottom === 0 ? Number.NaN : top / bottom);
@@ -56,13 +57,13 @@ export function wilson(hits, rows, designEffect = 1) {
 }
 
 /** The design effect of unequal weights, from each cell's sum of weights and of their squares. */
-export function weightEffect(seen, squares, name) {
-  const ofClass = (flagged, passed) => ratio(squares[flagged] + squares[passed], seen[flagged] + seen[passed]);
-  const [positive, negative] = [ofClass("tp", "fn"), ofClass("fp", "tn")];
-  const typical = (cell) => (cell === "tp" || cell === "fn" ? positive || negative : negative || positive);
-  const sum = (cells, term) => cells.reduce((sum, cell) => sum + term(cell), 0);
-  const heaviness = (cells) =>
-    sum(cells, (cell) => squares[cell] + typical(cell) ** 2) / sum(cells, (cell) => seen[cell] + typical(cell));
+export function weightEffect(seen, squares, [positive, negative], name) {
+  const typical = { tp: positive, fn: positive, fp: negative, tn: negative };
+  function heaviness(cells) {
+    const sum = (values, power = 1) => cells.reduce((sum, cell) => sum + values[cell] ** power, 0);
+    const raised = (sum(squares) + FEW_CASES * sum(typical, 2)) / (sum(seen) + FEW_CASES * sum(typical));
+    return Math.max(ratio(sum(squares), sum(seen)) || 0, raised);
+  }
   const [[top, bottom], share] = [RATES[name], rate(seen, name)];
   return (1 - share) * heaviness(top) + share * heaviness(bottom.filter((cell) => !top.includes(cell)));
 }

@@ -48,7 +48,7 @@ export class Scores {
 
   interval(cut, rate) {
     const counts = this.counts(cut);
-    const ofWeights = this.#squares ? weightEffect(counts, cellsAt(this.#squares, cut), rate) : 1;
+    const ofWeights = this.#squares ? weightEffect(counts, cellsAt(this.#squares, cut), this.typicalWeights, rate) : 1;
     return wilson(...fraction(counts, rate), ofWeights * this.effects[rate][countUpTo(this.effectCuts, cut - 1)]);
   }
 
