@@ -36,7 +36,7 @@ def regression_figures(scored: Scored) -> dict[str, Figure]:
     misses = scored.scores - scored.actual
     squared = _mean(scored, misses**2)
     spread = _mean(scored, (scored.actual - np.average(scored.actual, weights=scored.weights)) ** 2)
-    variance = spread.value if np.ptp(scored.actual) else math.nan
+    variance = spread.value if np.ptp(scored.actual[scored.row_weights > 0]) else math.nan
     unexplained = squared.value / variance
     errors = (squared.errors - unexplained * spread.errors) / variance
     reach = np.abs(errors).max()

@@ -22,11 +22,8 @@ def ranking(evaluation: Evaluation, part: str) -> None:
     st.markdown(f"#### {plain(verdict.sentence)}")
     help_by_title = {measure.title: st.column_config.TextColumn(help=measure.help) for measure in MEASURES.values()}
     st.dataframe(tables.leaderboard(evaluation, part), hide_index=True, column_config=help_by_title, height="content")
-    method = "resampling whole groups of rows" if evaluation.sets[part].groups is not None else "the bootstrap"
-    uses_delong = evaluation.sets[part].groups is None and evaluation.task == "classification"
-    st.caption(
-        f"95% intervals on {evaluation.sets[part].title}, by {method}{', and DeLong for ROC AUC' * uses_delong}."
-    )
+    grouped = ", counting each group of rows as one case" * (evaluation.sets[part].groups is not None)
+    st.caption(f"95% intervals on {evaluation.sets[part].title}{grouped}.")
     if verdict.leader is None:
         return
     colours = _colours(evaluation)
