@@ -5,7 +5,7 @@ import streamlit as st
 from pages.common import one_engine  # noqa: F401
 
 # isort: split
-from engine.models.registry import DEFAULT_MODELS, MAIN_MODELS
+from engine.models.registry import DASHBOARD_MODELS, MAIN_MODELS
 from engine.training.background import explain_failure
 from engine.training.warm_up import warm_up_soon
 from pages.common import explorer, hosts, session
@@ -31,7 +31,7 @@ def main() -> None:
     session.begin()
     page.run()
     # Once the page is drawn, and the models that few begin with only when no fit would be slowed.
-    warm_up_soon(*DEFAULT_MODELS)
+    warm_up_soon(*DASHBOARD_MODELS)
     if (analysis := session.current()) and analysis.results() and not analysis.running():
         warm_up_soon(*MAIN_MODELS)
 

@@ -3,20 +3,28 @@
 import secrets
 from collections.abc import Sequence
 
-from ..data.dataset import Dataset
+import numpy as np
+
+from ..data.dataset import Dataset, Question
 from ..data.table import Table
 from ..evaluation.decisions import Decisions
 from ..evaluation.evaluation import Candidate, Evaluation, Roles, Subject
 from ..evaluation.predictions import Predictions
 from ..training.result import Result
+from ..training.variant import Variant
 from ..types import Ints
 from ..wording import count, listing, percent
+from .basis import Basis
 
 
 def evaluate(
-    table: Table, dataset: Dataset, results: Sequence[Result], decisions: Decisions, title: str, unit: str
+    basis: Basis, variants: Sequence[Variant], results: Sequence[Result], decisions: Decisions, title: str, unit: str
 ) -> Evaluation:
-    is_trained = any(not result.variant.is_imported for result in results)
+    dataset, is_trained = basis.require_dataset(), any(not variant.is_imported for variant in variants)
+    parts, roles = _parts(dataset, basis.question, is_trained)
+    method = {"Data": _describe_data(dataset, unit, is_trained)}
+    if is_trained or roles.choosing != roles.judging:
+        method["Split"] = _describe_split(dataset)
     subject = Subject(
         title,
         dataset.question.target,
@@ -25,43 +33,52 @@ def evaluate(
         unit,
         dataset.columns,
         dataset.times is not None,
-        {"Data": _describe_data(dataset, unit, is_trained), "Split": _describe_split(dataset)},
+        method,
     )
-    keys = tuple(result.key for result in results)
-    sets = dataset.cache.latest("predictions", keys, lambda: _sets(table, dataset, results, is_trained))
-    roles = Roles("test", "validation", "reserved" if "reserved" in sets else None)
+    sets = dataset.cache.latest(
+        "predictions",
+        (is_trained, *(result.key for result in results)),
+        lambda: {name: _predictions(basis.table, dataset, results, *part) for name, part in parts.items()},
+    )
     models = tuple(map(_candidate, results))
     return Evaluation(dataset.task, subject, models, sets, roles, decisions, dataset.question.seed, dataset.cache)
 
 
-def _sets(table: Table, dataset: Dataset, results: Sequence[Result], is_trained: bool) -> dict[str, Predictions]:
-    """All rows together are an honest set only where nothing was trained."""
-    parts: dict[str, Ints | slice] = {"test": dataset.test, "validation": dataset.train}
-    if len(dataset.reserved):
-        parts["reserved"] = dataset.reserved
-    if not is_trained:
-        parts["all"] = slice(None)
-    identity = dataset.cache.get("identity", lambda: secrets.token_hex(6))
-    return {
-        part: Predictions(
-            f"{part} rows",
-            f"{part}-{identity}",
-            dataset.y[rows],
-            {result.key: result.run.scores[rows] for result in results},
-            dataset.rows[rows],
-            table.frame,
-            weights=None if dataset.weights is None else dataset.weights[rows],
-            groups=None if dataset.groups is None else dataset.groups[rows],
-            raw={result.key: result.run.raw[rows] for result in results if result.is_corrected},
-        )
-        for part, rows in parts.items()
-    }
+def _parts(dataset: Dataset, asked: Question, is_trained: bool) -> tuple[dict[str, tuple[str, Ints]], Roles]:
+    """Each set's title and rows. Where nothing is trained and no split was asked for, all rows judge."""
+    everything = ("all rows", np.arange(len(dataset.y)))
+    is_split_asked = asked.test_share or asked.has_own_test_rows or asked.reserved_share or asked.split == "time"
+    if not is_trained and not is_split_asked and asked.evaluate != "holdout":
+        return {"test": everything}, Roles("test", "test", "test")
+    reserved = {"reserved": ("reserved rows", dataset.reserved)} if len(dataset.reserved) else {}
+    guaranteeing = next(iter(reserved), None)
+    if dataset.is_cross_validated:
+        return {"test": ("cross-validated rows", dataset.test), **reserved}, Roles("test", "test", guaranteeing)
+    parts = {"test": ("test rows", dataset.test), "validation": ("validation rows", dataset.train), **reserved}
+    return parts if is_trained else parts | {"all": everything}, Roles("test", "validation", guaranteeing)
+
+
+def _predictions(table: Table, dataset: Dataset, results: Sequence[Result], title: str, rows: Ints) -> Predictions:
+    return Predictions(
+        title,
+        dataset.cache.get(("identity", title), lambda: secrets.token_hex(6)),
+        dataset.y[rows],
+        {result.key: result.run.scores[rows] for result in results},
+        dataset.rows[rows],
+        table.frame,
+        dataset.weights_of(rows),
+        None if dataset.groups is None else dataset.groups[rows],
+        {result.key: result.run.raw[rows] for result in results if result.is_corrected},
+        None if dataset.folds is None else dataset.folds[rows],
+    )
 
 
 def _candidate(result: Result) -> Candidate:
     variant, sentences = result.variant, []
     if variant.is_imported:
         sentences.append("Its scores came with the file, so this report cannot tell which rows it was trained on.")
+    if variant.is_external:
+        sentences.append(f"It is the user's own {variant.params['estimator']}, whose scores are saved without it.")
     if variant.sampling.is_active:
         sentences.append(f"Resampling of its training rows: {variant.sampling.title}.")
     if result.is_corrected:

@@ -6,13 +6,15 @@ from itertools import count
 
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..models.registry import MODEL_KEYS
+from ..models.registry import DASHBOARD_MODELS, MODEL_KEYS, model_spec
 from ..notes import Note
+from ..storage.keys import settings_key
 from ..training.fit import Fit
 from ..training.run import import_scores
-from ..training.variant import IMPORTED, Variant, settings_key
+from ..training.variant import IMPORTED, Variant
 from ..wording import shorten
-from .state import AnalysisState, Basis
+from .basis import Basis
+from .state import AnalysisState
 
 MOST_VARIANTS = 24
 LONGEST_NAME = 60
@@ -56,6 +58,7 @@ def rebased(state: AnalysisState, basis: Basis, variants: Sequence[Variant] | No
     variants = state.variants if variants is None else variants
     if dataset is not None:
         columns = dataset.question.scores
+        variants = _with_first_models(state, variants, bool(columns))
         usable = (each for each in variants if (each.column in columns if each.is_imported else dataset.columns))
         variants = [variant.suited_to(dataset.task) for variant in usable]
         for column in columns:
@@ -133,6 +136,23 @@ def distinct(variant: Variant, others: Sequence[Variant], keeps_colour: bool = F
     own = [MODEL_KEYS.index(variant.model)] if variant.model in MODEL_KEYS else []
     order = [*([variant.colour] if keeps_colour else own), *range(len(MODEL_KEYS), 12), *range(MOST_VARIANTS + 1)]
     return replace(variant, name=name, colour=next(colour for colour in order if colour not in colours))
+
+
+def _with_first_models(state: AnalysisState, variants: Sequence[Variant], has_scores: bool) -> Sequence[Variant]:
+    """Marking a column of scores fits nothing unless asked. Unmarking the last brings the usual models back."""
+    had_scores = any(variant.is_imported for variant in variants)
+    if has_scores and not had_scores and not (state.basis.question.scores or state.basis.question.reversed_scores):
+        return [variant for variant in variants if variant.id in {*state.links, *state.unfinished}]
+    if had_scores and not has_scores and all(variant.is_imported for variant in variants):
+        return first_variants(DASHBOARD_MODELS)
+    return variants
+
+
+def first_variants(keys: Iterable[str]) -> list[Variant]:
+    variants: list[Variant] = []
+    for position, key in enumerate(keys):
+        variants.append(distinct(Variant(model_spec(key).title, key, id=f"first-{position}"), variants))
+    return variants
 
 
 def _claimed(state: AnalysisState, dataset: Dataset) -> dict[str, Fit]:

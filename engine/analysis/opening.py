@@ -12,11 +12,11 @@ from ..data.samples import SAMPLES
 from ..data.source import Source
 from ..data.table import Table
 from ..errors import InputError
-from ..models.registry import DEFAULT_MODELS, model_spec
-from ..training.variant import Variant
+from ..models.registry import DASHBOARD_MODELS
 from ..wording import listing
 from . import lineup
-from .state import AnalysisState, Basis, SampleChoice
+from .basis import Basis
+from .state import AnalysisState, SampleChoice
 
 
 def ask(source: Source, table: Table, question: Question) -> Basis:
@@ -47,17 +47,15 @@ def open_file(source: Source, question: Question | None = None, models: Iterable
     table = read_table(source)
     basis = ask(source, table, question or suggest_question(table))
     if models is None:
-        models = () if basis.question.scores or basis.question.reversed_scores else DEFAULT_MODELS
-    state = AnalysisState(basis, PurePath(source.name).stem)
-    for position, key in enumerate(models):
-        state = lineup.added(state, Variant(model_spec(key).title, key, id=f"first-{position}"))
-    return lineup.rebased(state, basis)
+        models = () if basis.question.scores or basis.question.reversed_scores else DASHBOARD_MODELS
+    variants = lineup.first_variants(models)[: lineup.MOST_VARIANTS]
+    return lineup.rebased(AnalysisState(basis, PurePath(source.name).stem), basis, variants)
 
 
 def open_sample(key: str, models: Iterable[str] | None = None) -> AnalysisState:
     if key not in SAMPLES:
         raise InputError(f"There is no sample called {key!r}: choose from {listing(list(SAMPLES), 'or')}.")
     sample = SAMPLES[key]
-    choice = SampleChoice(key, tuple(models or sample.models or DEFAULT_MODELS))
+    choice = SampleChoice(key, tuple(models or sample.models or DASHBOARD_MODELS))
     state = open_file(sample.source(), sample.question, choice.models)
     return replace(state, title=sample.title, unit=sample.unit, untouched_sample=choice)

@@ -22,8 +22,9 @@ from ..training.study import Study
 from ..training.variant import Variant
 from ..wording import count, listing
 from . import lineup
+from .basis import Basis
 from .opening import open_sample
-from .state import AnalysisState, Basis
+from .state import AnalysisState
 
 # The store skips a piece that is the very object it wrote last time, so each dataset keeps one bare twin.
 _bare_datasets: WeakKeyDictionary[Dataset, Dataset] = WeakKeyDictionary()

@@ -23,8 +23,9 @@ from ..training.study import study_sampling
 from ..training.variant import Variant
 from ..training.workers import Workers
 from . import lineup, opening
+from .basis import Basis
 from .fitting import CANCELLED, Fitting
-from .state import AnalysisState, Basis
+from .state import AnalysisState
 from .undo import Change, Undo, undo_edit, undo_rebase, undo_removal
 
 

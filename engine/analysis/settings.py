@@ -9,7 +9,8 @@ from ..data.source import ReadOptions
 from ..errors import InputError
 from ..evaluation.decisions import Decisions
 from ..storage import version_1
-from ..training.variant import Search, Variant, settings_key, settings_text
+from ..storage.keys import settings_key, settings_text
+from ..training.variant import Search, Variant
 from .state import AnalysisState
 
 FORMAT = "skewlens-settings"

@@ -4,11 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..data.dataset import Dataset, Question
-from ..data.source import Source
 from ..data.spelling import require
-from ..data.table import Table
-from ..errors import InputError
 from ..evaluation.decisions import Decisions
 from ..evaluation.evaluation import Evaluation
 from ..evaluation.thresholds import chosen_model, decision_of
@@ -18,24 +14,8 @@ from ..training.fit import Fit
 from ..training.result import Result
 from ..training.study import Study
 from ..training.variant import Variant
+from .basis import Basis
 from .evaluating import evaluate
-
-
-@dataclass(frozen=True, eq=False)
-class Basis:
-    """A file, its table, and the question asked of it. If that cannot be asked, `problem` says why."""
-
-    source: Source
-    table: Table
-    question: Question
-    dataset: Dataset | None
-    problem: Note | None = None
-
-    def require_dataset(self) -> Dataset:
-        if self.dataset is None:
-            assert self.problem is not None
-            raise InputError.of(self.problem)
-        return self.dataset
 
 
 @storable("sample-choice")
@@ -77,8 +57,7 @@ class AnalysisState:
 
     @cached_property
     def evaluation(self) -> Evaluation:
-        dataset = self.basis.require_dataset()
-        return evaluate(self.basis.table, dataset, self.results, self.decisions, self.title, self.unit)
+        return evaluate(self.basis, self.variants, self.results, self.decisions, self.title, self.unit)
 
     @property
     def notes(self) -> tuple[Note, ...]:

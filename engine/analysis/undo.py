@@ -8,7 +8,8 @@ from ..training.result import Result
 from ..training.variant import Variant
 from ..wording import count, listing
 from . import lineup
-from .state import AnalysisState, Basis
+from .basis import Basis
+from .state import AnalysisState
 
 Change = Callable[[AnalysisState], AnalysisState]
 

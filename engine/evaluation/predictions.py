@@ -16,7 +16,7 @@ class Predictions:
 
     `scores` go by the model's key, and are NaN where a model has no honest score for a row. `raw` has those of the
     calibrated models before calibration. `rows` are positions in `table`, which holds any other columns. `key` changes
-    whenever anything but the models does.
+    whenever anything but the models does. Cross-validated rows have their `folds`.
     """
 
     title: str
@@ -28,6 +28,7 @@ class Predictions:
     weights: Floats | None = None
     groups: Ints | None = None
     raw: Mapping[str, Floats] = field(default_factory=dict)
+    folds: Ints | None = None
 
     def known(self, model_key: str) -> Ints | slice:
         """Which of the rows this model has scored."""

@@ -3,13 +3,11 @@
 import warnings
 from dataclasses import dataclass
 
-import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
-from ..types import Floats, Ints
-from ..wording import count
+from ..types import Floats
+from .arrays import checked_numbers, checked_scores
 from .business import Costs, Terms
 from .cuts import Candidates, Cut
 from .guarantee import guaranteed_cut, shortage
@@ -85,47 +83,16 @@ def choose_threshold(
     0.8
     """
     parsed = parse_rule(rule)
-    if set(pd.unique(np.ravel(actual))) != {0, 1}:
-        raise InputError("The labels must be 0 and 1, with at least one of each, such as y == 'fraud'.")
-    labels = _numbers(actual, "labels")
+    scored = checked_scores(actual, scores, groups, weights)
     if costs is not None and not isinstance(costs, Costs):
         raise InputError(f"The costs must be given like Costs(fp=1, fn=10), not as {costs!r}.")
-    if groups is not None and np.ndim(groups) != 1:
-        raise InputError("The groups must be one column, with a value for each row.")
-    group_of = None if groups is None else _group_codes(groups)
-    row_amounts = None if amounts is None else _numbers(amounts, "amounts")
-    row_weights = None if weights is None else _numbers(weights, "weights")
-    scored = Scored(labels, _numbers(scores, "scores"), group_of, weights=row_weights)
-    columns = (scored.scores, group_of, row_amounts, row_weights)
-    if any(len(values) != len(labels) for values in columns if values is not None):
-        raise InputError(
-            f"There are {count(len(labels), 'label')}; scores, amounts, groups and weights must be as many."
-        )
-    if row_weights is not None and (row_weights.min() < 0 or len(set(labels[row_weights > 0])) < 2):
-        raise InputError("No weight may be below 0, and each class needs a row with a weight above 0.")
+    row_amounts = None if amounts is None else checked_numbers(amounts, "amounts", len(scored.actual))
     choice = apply_rule(parsed, scored, Terms(costs or Costs(), base_rate, volume), row_amounts, seed)
     if choice.shortfall and parsed.is_guaranteed:
         raise InputError(choice.shortfall)
     if choice.shortfall:
         warnings.warn(choice.shortfall, stacklevel=2)
     return choice.value
-
-
-def _group_codes(groups: ArrayLike) -> Ints:
-    """A row without a value is a group of its own."""
-    codes, levels = pd.factorize(pd.Series(groups))
-    return np.where(codes < 0, len(levels) + np.arange(len(codes)), codes)
-
-
-def _numbers(values: ArrayLike, name: str) -> Floats:
-    problem = InputError(f"The {name} must be one column of finite numbers.")
-    try:
-        numbers = np.asarray(values, dtype=np.float64)
-    except (TypeError, ValueError):
-        raise problem from None
-    if numbers.ndim != 1 or not np.isfinite(numbers).all():
-        raise problem
-    return numbers
 
 
 def apply_rule(

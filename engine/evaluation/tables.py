@@ -61,6 +61,8 @@ def scores_table(evaluation: Evaluation) -> pd.DataFrame:
         rows = evaluation.sets[part]
         actual = rows.actual.astype(int) if evaluation.task == "classification" else rows.actual
         table = pd.DataFrame({"row": rows.rows, "part": part, "actual": actual})
+        if rows.folds is not None:
+            table["fold"] = rows.folds
         if rows.weights is not None:
             table["weight"] = rows.weights
         for model in evaluation.models:

@@ -21,8 +21,9 @@ _ENTRIES = {
 MODEL_KEYS = tuple(_ENTRIES)
 # The others are yardsticks.
 MAIN_MODELS = MODEL_KEYS[:6]
-# Fitted wherever the user names none.
-DEFAULT_MODELS = ("tree", "forest", "logistic")
+# Fitted wherever the user names none. The dashboard draws the linear yardstick beside them.
+DEFAULT_MODELS = ("tree", "forest")
+DASHBOARD_MODELS = (*DEFAULT_MODELS, "logistic")
 
 
 @cache

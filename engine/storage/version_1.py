@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from ..training.variant import settings_key, settings_text
+from .keys import settings_key, settings_text
 from .records import Record, transform
 from .version_1_defaults import DEFAULTS
 from .version_1_question import RELEASED_QUESTION

@@ -12,6 +12,7 @@ from ..models.base import Model
 from ..progress import Monitor
 from ..storable import storable
 from ..types import Floats, Ints
+from .external import ExternalModel
 from .variant import Variant
 
 FOLDS = 5
@@ -35,14 +36,14 @@ class Job:
 class JobResult:
     scores: Floats
     seconds: float
-    model: Model | None
+    model: Model | ExternalModel | None
 
 
 def run_job(dataset: Dataset, job: Job, monitor: Monitor) -> JobResult:
     monitor.report(0)
     started = time.perf_counter()
     splitter = dataset.splitter.take(job.fit)
-    model = job.variant.estimator(dataset.task, dataset.question.seed).fit(
+    model = job.variant.unfitted(dataset.task, dataset.question.seed).fit(
         dataset.X.iloc[job.fit],
         dataset.y[job.fit],
         relative(dataset.weights_of(job.fit)),

@@ -66,10 +66,8 @@ class Result:
 
     def correct(self, raw: Floats) -> Floats:
         """The model's own scores brought to the real base rate. Thresholds apply to these."""
-        return raw if self.run.correction is None else self.run.correction(np.asarray(raw, dtype=float))
+        return self.run.calibrated(raw)
 
     def score(self, frame: pd.DataFrame) -> Floats:
         """Scores for a frame like the dataset's `X`, or for one that holds the imported column."""
-        if self.model is None:
-            return self.correct(self.run.upright(frame[self.variant.column].to_numpy(dtype=float)))
-        return self.correct(self.model.score_rows(frame).astype(float))
+        return self.run.score(frame if self.variant.column is None else frame[[self.variant.column]])

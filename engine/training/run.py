@@ -6,14 +6,16 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..data.dataset import Dataset
 from ..data.splitter import Fold
 from ..models.base import Model
 from ..progress import Monitor
-from ..storable import storable
+from ..storable import NOT_STORED, storable
 from ..types import Floats, Ints
 from .calibration import Calibrator, fit_calibrator, match_levels, match_scale
+from .external import ExternalModel
 from .jobs import QUICK_FOLDS, Job, JobResult, held_rows, is_large, validation_folds
 from .tuning import Trial, tuned
 from .variant import Variant
@@ -31,7 +33,7 @@ class Run:
     `params` are the settings used, which a search has chosen if there are `trials`. `seconds` is the time
     that fitting the final model took. Under cross-validation the `correction` has seen every row's outcome, so
     `nested` has each score as corrected without its own fold. Imported scores that run the other way were
-    subtracted from `reversed_from`.
+    subtracted from `reversed_from`. The user's own estimator is `external`, and no `model`.
     """
 
     raw: Floats
@@ -44,13 +46,24 @@ class Run:
     trials: tuple[Trial, ...] = ()
     nested: Floats | None = None
     reversed_from: float | None = None
+    external: ExternalModel | None = field(default=None, metadata=NOT_STORED)
 
     @cached_property
     def scores(self) -> Floats:
         """`raw` at the real base rate: what is judged, thresholded and exported."""
         if self.nested is not None:
             return self.nested
-        return self.raw if self.correction is None else self.correction(self.raw)
+        return self.calibrated(self.raw)
+
+    def calibrated(self, raw: Floats) -> Floats:
+        return raw if self.correction is None else self.correction(np.asarray(raw, dtype=float))
+
+    def score(self, frame: pd.DataFrame) -> Floats:
+        """For a frame like the dataset's `X`, or for one that holds just the imported column."""
+        raw = (
+            self.upright(frame.iloc[:, 0].to_numpy(dtype=float)) if self.model is None else self.model.score_rows(frame)
+        )
+        return self.calibrated(raw.astype(float))
 
     def upright(self, imported: Floats) -> Floats:
         """The values of an imported column as raw scores, of which higher means more likely."""
@@ -163,6 +176,8 @@ def _finished(
     is_corrected = _needs_correction(dataset, variant)
     correction = _calibrator(dataset, variant, validation, raw[validation]) if is_corrected else None
     is_probability = dataset.task == "classification"
+    if isinstance(final.model, ExternalModel):
+        return Run(raw, fitted_rows, is_probability, None, correction, final.seconds, external=final.model)
     return Run(raw, fitted_rows, is_probability, final.model, correction, final.seconds, variant.params, trials)
 
 
@@ -171,7 +186,7 @@ def _needs_correction(dataset: Dataset, variant: Variant) -> bool:
         return dataset.task == "classification" and variant.calibration != "none"
     if variant.is_imported:
         return False
-    return variant.sampling.is_active or variant.estimator(dataset.task).shifts_base_rate or _was_resampled(dataset)
+    return variant.sampling.is_active or variant.unfitted(dataset.task).shifts_base_rate or _was_resampled(dataset)
 
 
 def _was_resampled(dataset: Dataset) -> bool:
@@ -189,7 +204,7 @@ def _calibrator(dataset: Dataset, variant: Variant, rows: Ints, raw: Floats, is_
 
 
 def _is_stepped(dataset: Dataset, variant: Variant) -> bool:
-    return variant.spec.stepped and dataset.task == "classification"
+    return variant.is_native and variant.spec.stepped and dataset.task == "classification"
 
 
 def _at_levels(dataset: Dataset, rows: Ints, out_of_fold: Floats, final_scores: Floats) -> Floats:

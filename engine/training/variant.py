@@ -1,7 +1,5 @@
 """A named model with its settings: the unit that is fitted, compared and explained."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
@@ -12,9 +10,11 @@ from ..errors import InputError
 from ..models.base import Model, ModelSpec
 from ..models.registry import model_spec
 from ..storable import NOT_STORED, storable
+from ..storage.keys import settings_key, settings_text
 from ..types import Task
 from ..wording import listing
 from .calibration import CALIBRATIONS
+from .external import ExternalModel
 from .sampling import Sampling
 
 IMPORTED = "imported"
@@ -72,6 +72,13 @@ class Variant:
     def spec(self) -> ModelSpec:
         return model_spec(self.model)
 
+    def unfitted(self, task: Task, seed: int = 0) -> Model | ExternalModel:
+        if not self.is_external:
+            return self.estimator(task, seed)
+        if self.external is None:
+            raise InputError("Its estimator was not saved, so it can be fitted again only from Python.", "not-saved")
+        return self.external.seeded(seed)
+
     def estimator(self, task: Task, seed: int = 0) -> Model:
         """The unfitted estimator, with its settings checked."""
         kind = self.spec.estimator(task)
@@ -123,15 +130,6 @@ class Variant:
     def key(self, dataset: Dataset) -> str:
         """The key that a fit gets when it is made. The same work gets the same key, so pins outlast a lost fit."""
         return settings_key(dataset.fingerprint, settings_text(asdict(self.recipe(dataset.task))))
-
-
-def settings_text(fields: Mapping[str, Any]) -> str:
-    """A variant's fields as JSON, less its name and colour. Stored keys were made from this text, so it must stay."""
-    return json.dumps({**fields, "name": "", "colour": 0}, sort_keys=True, default=float)
-
-
-def settings_key(fingerprint: str, text: str) -> str:
-    return hashlib.sha256(f"[{json.dumps(fingerprint)}, {text}]".encode()).hexdigest()[:24]
 
 
 @cache

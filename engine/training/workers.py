@@ -68,7 +68,8 @@ class Threads(Workers):
         self._pool = ThreadPoolExecutor(count or cpu_count(), thread_name_prefix="skewlens-fit")
 
     def _start(self, dataset: Dataset, job: Job, ticket: Ticket) -> None:
-        warm_up(job.variant.model)  # Here, so that compiling one model keeps no thread from those that are ready.
+        if job.variant.is_native:
+            warm_up(job.variant.model)  # Here, so that compiling one model keeps no thread from those that are ready.
         ticket.future = self._pool.submit(run_alone, dataset, job, Monitor(ticket.hear))
 
 

@@ -1,0 +1,25 @@
+# The public names. Type checkers read this file, and so does the loader in __init__.py.
+from .api.analysing import analyse as analyse
+from .api.exploring import explore as explore
+from .api.view import View as View
+from .api.view import load as load
+from .errors import InputError as InputError
+from .evaluation.business import Costs as Costs
+from .evaluation.rules import choose_threshold as choose_threshold
+from .models.boosting import BoostingClassifier as BoostingClassifier
+from .models.boosting import BoostingRegressor as BoostingRegressor
+from .models.hme import HMEClassifier as HMEClassifier
+from .models.hme import HMERegressor as HMERegressor
+from .models.linear import LinearClassifier as LinearClassifier
+from .models.linear import LinearRegressor as LinearRegressor
+from .models.mars import MARSClassifier as MARSClassifier
+from .models.mars import MARSRegressor as MARSRegressor
+from .models.mlp import MLPClassifier as MLPClassifier
+from .models.mlp import MLPRegressor as MLPRegressor
+from .models.prim import PRIMClassifier as PRIMClassifier
+from .models.prim import PRIMRegressor as PRIMRegressor
+from .models.trees import ForestClassifier as ForestClassifier
+from .models.trees import ForestRegressor as ForestRegressor
+from .models.trees import TreeClassifier as TreeClassifier
+from .models.trees import TreeRegressor as TreeRegressor
+from .training.sampling import Sampling as Sampling

@@ -1,0 +1,1 @@
+"""Skewlens from Python: `explore`, `analyse` and `load`, and the view that each returns."""
