@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..types import Task
+from ..wording import number, percent
 from .design import LEAST_UNITS, TAIL
 from .figures import Estimate, Figure, Share, Total
 from .measures import classification_figures, losses, regression_figures
@@ -27,9 +28,15 @@ __all__ = [
 
 
 class Measure(NamedTuple):
+    """`phrase` sets a figure in a sentence, as a {value} or a {percent}, where the title before it would read badly."""
+
     title: str
     higher_is_better: bool
     help: str
+    phrase: str = ""
+
+    def said(self, value: float) -> str:
+        return (self.phrase or self.title + " {value}").format(value=number(value, 3), percent=percent(value))
 
 
 MEASURES = {

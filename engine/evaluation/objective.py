@@ -36,7 +36,8 @@ class Objective:
 
     @property
     def measure(self) -> Measure:
-        return Measure(self.rule.fill(self.aim.title), self.aim.gain is not None, self.aim.help)
+        title, phrase = map(self.rule.fill, (self.aim.title, self.aim.phrase))
+        return Measure(title, self.aim.gain is not None, self.aim.help, phrase)
 
     def value(self, scored: Scored, amounts: Floats | None = None, threshold: float | None = None) -> float:
         counts = scored.counts()

@@ -41,6 +41,7 @@ class Aim(NamedTuple):
     """What a rule makes as good as it can: a `gain` from the counts and the rule's numbers, or if None the cost.
 
     A rule that `is_goal` does so while meeting a goal. A gain is a share, unless it `is_count`.
+    `title`, `help` and `phrase` are as in `Measure`, once the rule has filled in its numbers.
     """
 
     title: str
@@ -48,6 +49,7 @@ class Aim(NamedTuple):
     gain: Callable[..., Amount] | None
     is_goal: bool = True
     is_count: bool = False
+    phrase: str = ""
 
 
 class Guarantee(NamedTuple):
@@ -80,8 +82,9 @@ def _recall(counts: Confusion, *_: float) -> Amount:
     return counts.recall
 
 
-def _catches(counts: Confusion, *_: float) -> Amount:
-    return counts.tp
+def _catches(budget: str) -> Aim:
+    phrase = "{{value}} caught " + budget
+    return Aim(f"Catches {budget}", _EQUAL_TERMS, lambda counts, *_: counts.tp, is_count=True, phrase=phrase)
 
 
 def _maximising(
@@ -95,8 +98,18 @@ FIRST, OTHER, GUARANTEE = "Decide by", "Other aims", "Guarantee a goal on new ro
 _ONLY_AIMS = "This only aims at the goal: new rows can miss it up to half the time. A guaranteed rule makes sure."
 _EQUAL_TERMS = "Each model's threshold is read off the rows being judged, to compare like with like."
 _OWN_THRESHOLD = "At each model's own threshold."
-_AT_RECALL = Aim("Precision at {share} recall", _EQUAL_TERMS, lambda counts, *_: counts.precision)
-_AT_FPR = Aim("Recall at {share} of negatives flagged", _EQUAL_TERMS, _recall)
+_AT_RECALL = Aim(
+    "Precision at {share} recall",
+    _EQUAL_TERMS,
+    lambda counts, *_: counts.precision,
+    phrase="{{percent}} precision at {share} recall",
+)
+_AT_FPR = Aim(
+    "Recall at {share} of negatives flagged",
+    _EQUAL_TERMS,
+    _recall,
+    phrase="{{percent}} recall at {share} of negatives flagged",
+)
 _COST = Blank(
     "Cost", 1, (0, math.nextafter(1e15, 0)), "the costs of a false alarm and of a miss, neither below 0", False
 )
@@ -117,7 +130,7 @@ KINDS = {
         (_COST, _COST),
         lengths=(0, 2),
         separator=",",
-        aim=Aim("Cost", f"{_OWN_THRESHOLD} Lower is better.", None, is_goal=False),
+        aim=Aim("Cost", f"{_OWN_THRESHOLD} Lower is better.", None, is_goal=False, phrase="a cost of {{value}}"),
     ),
     "alerts": RuleKind(
         "alerts:50",
@@ -125,7 +138,7 @@ KINDS = {
         cuts.within_alerts,
         MenuLine(FIRST, "Raise at most {} alerts", "Per {among}; set a volume under Costs"),
         (Blank("Number of alerts", 50, (0, 1e15), "a whole number of alerts or a percentage", False, is_whole=True),),
-        aim=Aim("Catches in {number} alerts", _EQUAL_TERMS, _catches, is_count=True),
+        aim=_catches("in {number} alerts"),
     ),
     "alert-share": RuleKind(
         "alerts:5%",
@@ -133,7 +146,7 @@ KINDS = {
         cuts.within_share,
         MenuLine(FIRST, "Flag at most {}% of all rows", "Alert rate"),
         (Blank("Alert rate", 0.05),),
-        aim=Aim("Catches in the top {share}", _EQUAL_TERMS, _catches, is_count=True),
+        aim=_catches("in the top {share}"),
     ),
     "recall": RuleKind(
         "recall:0.8",
@@ -150,7 +163,7 @@ KINDS = {
         cuts.enough_precision,
         MenuLine(FIRST, "Be right in at least {}% of alerts", "Precision"),
         (Blank("Precision", 0.5),),
-        aim=Aim("Recall at {share} precision", _EQUAL_TERMS, _recall),
+        aim=Aim("Recall at {share} precision", _EQUAL_TERMS, _recall, phrase="{{percent}} recall at {share} precision"),
     ),
     "youden": RuleKind(
         "youden",

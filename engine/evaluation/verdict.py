@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..wording import listing, number
+from ..wording import listing
 from .comparison import LEAST_UNITS, Estimate, Performance
 
 
@@ -24,17 +24,17 @@ def judge(performances: Mapping[str, Performance], measure: str) -> Verdict:
     """The leader is picked on these same rows, so the intervals allow for every pair that could have been shown."""
     if not performances:
         return Verdict(None, {}, "There is no model to judge.")
-    title, higher_is_better, _ = next(iter(performances.values())).measures[measure]
+    by = next(iter(performances.values())).measures[measure]
     values = {name: item.values[measure] for name, item in performances.items() if math.isfinite(item.values[measure])}
     if not values:
-        return Verdict(None, {}, f"{title} is undefined for these scores.")
-    leader, *others = sorted(values, key=values.__getitem__, reverse=higher_is_better)
+        return Verdict(None, {}, f"{by.title} is undefined for these scores.")
+    leader, *others = sorted(values, key=values.__getitem__, reverse=by.higher_is_better)
     pairs = math.comb(len(values), 2)
     leads = {other: performances[leader].lead_over(performances[other], measure, pairs) for other in others}
     tied = [name for name in others if math.isclose(values[name], values[leader], rel_tol=1e-12)]
     beaten = [name for name, lead in leads.items() if lead.low > 0]
     close = [name for name in others if name not in beaten + tied]
-    figure = f"{title} {number(values[leader], 3)}"
+    figure = by.said(values[leader])
     rivals, behind = listing(close, most=4), listing(beaten, most=4)
     if not others:
         more = "Fit another model to compare it with." if len(performances) == 1 else "It is undefined for the others."

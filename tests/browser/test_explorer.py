@@ -128,8 +128,10 @@ def test_from_costs_to_a_pinned_least_cost_threshold_and_its_rows(page, server, 
     expect(page.get_by_test_id("near-best")).to_contain_text("about as little")
     low, high = (float(end.replace(",", "")) for end in page.get_by_test_id("cost-interval").inner_text().split(" to "))
     row_costs = 9 * (flagged & ~fraud) + (5 + test["amount"]) * (fraud & ~flagged)
-    assert (high - low) / 2 == pytest.approx(1.96 * row_costs.std() * np.sqrt(len(test)), rel=0.2)
-    assert low < cost < high
+    # The amounts are skewed, so the interval reaches further up than down.
+    margin = 1.96 * row_costs.std() * np.sqrt(len(test))
+    assert cost - low == pytest.approx(margin, rel=0.2)
+    assert margin < high - cost < 2 * margin
     page.get_by_test_id("volume").fill("6000")
     expect(page.get_by_test_id("threshold-business")).to_contain_text(f"about {10 * sum(flagged):,} alerts")
 

@@ -40,6 +40,11 @@ def test_the_recommended_model_and_the_verdict_follow_the_rule(models, rule, bes
     assert judge(measured, OBJECTIVE if aim else "roc_auc").sentence.startswith(f"{best} is clearly ahead")
 
 
+def test_an_objective_reads_as_a_phrase():
+    assert objective("recall:0.8").measure.said(0.25) == "25% precision at 80% recall"
+    assert objective("alerts:50").measure.said(31) == "31 caught in 50 alerts"
+
+
 def test_objectives_match_counting_by_hand():
     rows = scored_rows()
     precision, recall, _ = metrics.precision_recall_curve(rows.actual, rows.scores)
