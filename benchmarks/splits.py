@@ -43,7 +43,8 @@ ROC AUC that is reported and that of the final model on {new:,} new rows. The ai
 
 Each trial deals {drawn:,} rows of a sample table out in a random order of time, so nothing drifts. The threshold for
 `alerts:5%` is chosen on validation rows, and applied to all the rows that no model trained on. The aim is a mean from
-4.5% to 5.5%; after ± comes its standard error. `--refit-latest` shows what keeping the latest rows back costs in ROC AUC.
+4.5% to 5.5%; after ± comes its standard error. `--refit-latest` shows what keeping the latest rows back
+costs in ROC AUC.
 
 | Table | Model | Trials | Flagged | With `--refit-latest` | ROC AUC | With `--refit-latest` |
 |---|---|---|---|---|---|---|

@@ -11,13 +11,17 @@ from ..notes import Note
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """A file, its table, and the question asked of it. If that cannot be asked, `problem` says why."""
+    """A file, its table, and the question asked of it. If that cannot be asked, `problem` says why.
+
+    With a `test_source`, the table has that file's rows below its own.
+    """
 
     source: Source
     table: Table
     question: Question
     dataset: Dataset | None
     problem: Note | None = None
+    test_source: Source | None = None
 
     def require_dataset(self) -> Dataset:
         if self.dataset is None:

@@ -9,6 +9,7 @@ from ..data.building import build_dataset, suggest_question
 from ..data.dataset import Question
 from ..data.reading import read_table
 from ..data.samples import SAMPLES
+from ..data.second_file import FILE_COLUMN, join_test_file, spelled_like, without_test_file
 from ..data.source import Source
 from ..data.table import Table
 from ..errors import InputError
@@ -19,11 +20,16 @@ from .basis import Basis
 from .state import AnalysisState, SampleChoice
 
 
-def ask(source: Source, table: Table, question: Question) -> Basis:
+def ask(source: Source, table: Table, question: Question, test_source: Source | None = None) -> Basis:
+    """A `test_source` that the table already has joined is not read again. It goes once the question drops it."""
+    if not question.test_file:
+        table, test_source = without_test_file(table), None
     try:
-        return Basis(source, table, question, build_dataset(table, question))
+        if test_source is not None and FILE_COLUMN not in table.frame.columns:
+            table = join_test_file(table, spelled_like(test_source, source), question.exclude)
+        return Basis(source, table, question, build_dataset(table, question), None, test_source)
     except InputError as error:
-        return Basis(source, table, question, None, error.note)
+        return Basis(source, table, question, None, error.note, test_source)
 
 
 def narrowed(question: Question, table: Table) -> Question:
@@ -42,10 +48,18 @@ def narrowed(question: Question, table: Table) -> Question:
     return replace(question, **kept)
 
 
-def open_file(source: Source, question: Question | None = None, models: Iterable[str] | None = None) -> AnalysisState:
+def open_file(
+    source: Source,
+    question: Question | None = None,
+    models: Iterable[str] | None = None,
+    test_source: Source | None = None,
+) -> AnalysisState:
     """Read a file and ask the question, or a likely one. Existing scores need no models beside them."""
     table = read_table(source)
-    basis = ask(source, table, question or suggest_question(table))
+    question = question or suggest_question(table)
+    if test_source is not None:
+        question = replace(question, test_file=test_source.name)
+    basis = ask(source, table, question, test_source)
     if models is None:
         models = () if basis.question.scores or basis.question.reversed_scores else DASHBOARD_MODELS
     variants = lineup.first_variants(models)[: lineup.MOST_VARIANTS]

@@ -73,6 +73,8 @@ def snapshot(state: AnalysisState, with_spares: bool = False) -> Snapshot:
         state.claims,
     )
     pieces: dict[str, Any] = {"choices": choices, "file": basis.source.data, "table": basis.table}
+    if basis.test_source is not None:
+        pieces["test-file"] = basis.test_source
     if dataset is not None:
         if dataset not in _bare_datasets:
             _bare_datasets[dataset] = replace(dataset, X=pd.DataFrame())
@@ -88,8 +90,9 @@ def restore(saved: Snapshot, name: str) -> AnalysisState:
         choices: Choices = saved.pieces["choices"]
         table, bare = saved.pieces["table"], saved.pieces.get("dataset")
         source = Source(choices.file_name, saved.pieces["file"], choices.options)
+        dataset = bare and _filled(bare, table)
         state = AnalysisState(
-            Basis(source, table, choices.question, bare and _filled(bare, table), choices.problem),
+            Basis(source, table, choices.question, dataset, choices.problem, saved.pieces.get("test-file")),
             saved.title,
             choices.unit,
             choices.variants,
@@ -121,7 +124,7 @@ def from_path(place: Path, *, with_file: bool = True) -> AnalysisState:
     path = place / ANALYSIS_FILE if place.is_dir() else place
     if not path.is_file():
         raise InputError(f"There is no analysis at {place}. Name the folder that a run wrote, or an analysis file.")
-    return restore(read_archive(path, str(path), unread=() if with_file else {"file"}), str(path))
+    return restore(read_archive(path, str(path), unread=() if with_file else {"file", "test-file"}), str(path))
 
 
 def _filled(bare: Dataset, table: Table) -> Dataset:

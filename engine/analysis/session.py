@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Protocol
 
-from ..data.dataset import Dataset, Question
+from ..data.dataset import NO_TEST_ROWS, Dataset, Question
 from ..data.reading import read_table
+from ..data.second_file import without_test_file
 from ..data.source import ReadOptions, Source
 from ..data.table import Table
 from ..evaluation.decisions import RESERVED_SHARE, Decisions
@@ -103,7 +104,7 @@ class Analysis:
             table = read_table(source, skip_absent=True)
             question = opening.narrowed(wanted, table)
             self._whole_questions = {question: wanted}
-            self._rebase(opening.ask(source, table, question))
+            self._rebase(opening.ask(source, table, question, self.state.basis.test_source))
 
     def ask(self, **changes: Any) -> None:
         """Change some fields of the question."""
@@ -111,12 +112,18 @@ class Analysis:
         basis = self.state.basis
         question = replace(basis.question, **changes)
         if not self._goes_back_to(basis.source.options, question):
-            self._rebase(opening.ask(basis.source, basis.table, question))
+            self._rebase(opening.ask(basis.source, basis.table, question, basis.test_source))
+
+    def test_on(self, test_source: Source) -> None:
+        """Judge the models on the rows of a second file, in place of any other test rows."""
+        self.refresh()
+        question = replace(replace(self.question, **NO_TEST_ROWS), test_file=test_source.name)
+        self._rebase(opening.ask(self.source, without_test_file(self.table), question, test_source))
 
     def reserve_rows(self) -> None:
         """Set aside the rows that guaranteed thresholds need, and refit without them. Test rows stay."""
         question = replace(self.question, reserved_share=self.question.reserved_share or RESERVED_SHARE)
-        basis = opening.ask(self.source, self.table, question)
+        basis = opening.ask(self.source, self.table, question, self.state.basis.test_source)
         basis.require_dataset()  # Refuses, before anything changes, where too few rows would be left.
         if undo := self._rebase(basis):
             self._refits |= {variant.id: undo for variant in self.variants}

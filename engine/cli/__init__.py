@@ -66,7 +66,7 @@ def inspect(file: Path, **flags: Any) -> None:
 @question
 @options.fitting
 @options.deciding
-@reading
+@new_rows
 @options.scheduler
 @click.option("--settings", type=Path, metavar="FILE", help="Repeat an analysis from its exported settings.")
 def run(file: Path, out: Path, scheduler: str | None, **flags: Any) -> None:

@@ -21,14 +21,25 @@ from ..wording import listing
 from .options import Flags, given, is_given, pairs
 from .reading_options import read_options
 
-_FOR_CLASSES = ("positive", "above", "below", "rule", "costs", "amount_column", "base_rate", "volume", "reserved_share")
+_FOR_CLASSES = (
+    "positive",
+    "above",
+    "below",
+    "blank_means_no",
+    "rule",
+    "costs",
+    "amount_column",
+    "base_rate",
+    "volume",
+    "reserved_share",
+)
 _SPELLINGS = {"costs": "cost", "params": "set"}
 
 
 def settings_of(flags: Flags) -> Settings:
     if (path := flags["settings"]) is not None:
-        if any(is_given(flags, name) for name in flags if name != "settings"):
-            raise InputError("--settings holds every choice, so it goes with --out and --scheduler only.")
+        if any(is_given(flags, name) for name in flags if name not in ("settings", "test_file")):
+            raise InputError("--settings holds every choice, so it goes with --out, --test-file and --scheduler only.")
         return Settings.loads(bytes(Source.from_path(path).data), path.name)
     if flags["target"] is None:
         raise InputError("Name the column to predict with --target.")
@@ -40,9 +51,11 @@ def settings_of(flags: Flags) -> Settings:
         _refuse(flags, ("test_share",), "under cross-validation")
     if any(is_given(flags, name) for name in ("test_file", "test_where", "test_from")):
         _refuse(flags, ("test_share",), "beside your own test rows")
+    if flags["test_file"] is None:
+        _refuse(flags, ("multiply", "accept"), "without --test-file")
     if not _has_scores(flags):
         _refuse(flags, ("scores_unseen",), "without --scores")
-    decisions, question = _decisions(flags), Question(**given(flags, Question))
+    decisions, question = _decisions(flags), Question(**given({**flags, "test_file": None}, Question))
     if decisions.needs_reserved_rows and not question.reserved_share:
         question = replace(question, reserved_share=RESERVED_SHARE)
     return Settings(question, _variants(flags), read_options(flags), decisions)

@@ -1,5 +1,7 @@
 """The options that say what to predict, from which columns, and which rows judge it."""
 
+from pathlib import Path
+
 import click
 from click import option
 
@@ -10,6 +12,7 @@ question = group(
     option("--positive", multiple=True, metavar="VALUE", help="A value to catch. Default: the rarest."),
     option("--above", type=float, help="Catch the rows whose numeric target is above this."),
     option("--below", type=float, help="Catch the rows whose numeric target is below this."),
+    option("--blank-means-no", is_flag=True, default=None, help="Count an empty target as negative, not unknown."),
     option("--task", type=click.Choice(["classification", "regression"]), help="Default: by the target's values."),
     option("--include", multiple=True, metavar="COLUMN", help="Use a column that would be left out."),
     option("--exclude", multiple=True, metavar="COLUMN", help="Leave a column out."),
@@ -21,6 +24,7 @@ question = group(
     option("--split-column", metavar="COLUMN", help="The group or time column."),
     option("--whole-days", is_flag=True, default=None, help="Group by the day of the split column, a date."),
     option("--test-share", type=float, help="Default: 0.25."),
+    option("--test-file", type=Path, metavar="FILE", help="Test on the rows of this second file."),
     option("--test-where", metavar="COLUMN=VALUE", help="Test on the rows that have this value."),
     option("--test-from", metavar="DATE", help="Test on the rows from this date on, such as 2024-07-01."),
     option("--evaluate", type=click.Choice(["holdout", "cv"]), help="Default: cv (cross-validation) in a small study."),

@@ -18,11 +18,13 @@ from .summary import print_figures, print_notes
 
 def run_analysis(file: Path, out: Path, scheduler: str | None, flags: Flags) -> None:
     settings, workers = settings_of(flags), open_workers(scheduler)
-    state = open_file(Source.from_path(file, settings.reading), settings.question, models=())
+    source, test_file = Source.from_path(file, settings.reading), flags["test_file"]
+    test_source = None if test_file is None else Source.from_path(test_file)
+    state = open_file(source, settings.question, models=(), test_source=test_source)
     if (dataset := state.basis.require_dataset()).task == "regression":
         refuse_options_for_classes(flags, dataset.question.target)
     state = set_up(state, settings, flags["calibration"])
-    claim_folder(out, RUN_FILES, [file])
+    claim_folder(out, RUN_FILES, [file] if test_file is None else [file, test_file])
     with click.progressbar(length=100, label="Fitting", file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
         state = fit_all(state, workers, lambda done: bar.update(int(100 * done) - bar.pos))
     write_outputs(state, out)

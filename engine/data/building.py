@@ -17,11 +17,12 @@ from .grouping import decide_split, find_groups, note_known_entities, worth_allo
 from .identifiers import find_roles
 from .predictors import choose_predictors, unusable
 from .second_file import without_test_file
-from .spelling import require
+from .spelling import quoted, require
 from .splitter import Splitter
 from .streaks import keep_days_together
+from .suggestions import note_existing_scores, suggest_target
 from .table import Table
-from .target import check_enough, resolve, suggest_target
+from .target import check_enough, resolve
 from .weights import read_weights, set_weights_aside
 
 
@@ -41,6 +42,7 @@ def build_dataset(table: Table, question: Question) -> Dataset:
     partition.check_settings(question)
     outcome = resolve(table, question)
     question = outcome.question
+    notes[:0] = outcome.notes
 
     times = partition.times_of(table, str(question.split_column)) if question.split == "time" else None
     weights = read_weights(table, question)
@@ -54,7 +56,7 @@ def build_dataset(table: Table, question: Question) -> Dataset:
     known = slice(None) if is_test is None else ~is_test
     question, on_days = keep_days_together(table, question, telling, rows[known], y[known], is_free)
     outcome = replace(outcome, question=question)
-    together, on_copies = find_groups(table, question, rows, telling, is_test)
+    together, on_copies = find_groups(table, question, rows, y, telling, is_test)
     groups = worth_allowing_for(together, y, question)
     labels = y == 1 if question.task == "classification" else None
     parts = partition.divide(Splitter(len(y), labels, together, times, question.seed), outcome, y, is_test)
@@ -65,6 +67,7 @@ def build_dataset(table: Table, question: Question) -> Dataset:
     columns, excluded, warnings = choose_predictors(table, question, reasons, rows[parts.train], y[parts.train])
     if not columns and not question.scores:
         raise _nothing_left(question, excluded)
+    offers = note_existing_scores(table, question, columns) + own_rows.note_marked_rows(table, question)
     features = feature_frame(table, columns)
     arrays = (rows, y, together, times, parts.train, parts.reserved, parts.test)
     return Dataset(
@@ -85,7 +88,7 @@ def build_dataset(table: Table, question: Question) -> Dataset:
         test=parts.test,
         notes=(
             *doubts,
-            *own_rows.note_marked_rows(table, question),
+            *offers,
             *notes,
             *warnings,
             *partition.note_test_rows(outcome, y, groups, parts),
@@ -147,13 +150,12 @@ def _complete_rows(
 def _nothing_left(question: Question, excluded: dict[str, str]) -> InputError:
     if not excluded:
         return InputError(f"The table has no column besides {question.target!r} to predict it from.")
-    name, reason = next(iter(excluded.items()))
-    return InputError(
-        f"No column is left to predict from: {name!r} is out because {reason[0].lower()}{reason[1:-1]}. "
-        "Put a column back.",
-        "no-predictors",
-        choose("include"),
-    )
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in excluded.items():
+        by_reason.setdefault(reason, []).append(name)
+    reasons = " ".join(f"{quoted(names, most=12)}: {reason}" for reason, names in by_reason.items())
+    text = f"No column is left to predict from. {reasons} Put a column back."
+    return InputError(text, "no-predictors", choose("include"))
 
 
 def _fingerprint(

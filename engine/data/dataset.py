@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,10 @@ Evaluate = Literal["auto", "holdout", "cv"]
 
 TEST_SHARE = 0.25
 NO_FOLD = -1
+# The changes to a question that take back any choice of its test rows.
+NO_TEST_ROWS: dict[str, Any] = {"evaluate": "auto"} | dict.fromkeys(
+    ["test_share", "test_file", "test_where", "test_from"]
+)
 
 SPLIT_AT_RANDOM = (Remedy("Split at random", {"split": "stratified"}),)
 
@@ -30,7 +34,8 @@ class Question:
 
     The positive rows are those whose target is among `positive`, or, for a numeric target, `above` or
     `below` a value. `include` brings back columns that would be left out, and `exclude` leaves out more.
-    `weight` is the column that says how many cases each row stands for.
+    An empty target is unknown, unless `blank_means_no`. `weight` is the column that says how many cases each row
+    stands for.
 
     `scores` are columns that already hold a model's scores, of which `reversed_scores` fall as the outcome gets
     likelier. `scores_unseen` states that the models behind them were trained on none of the rows.
@@ -65,6 +70,7 @@ class Question:
     reversed_scores: tuple[str, ...] = ()
     scores_unseen: bool = False
     refit_latest: bool = False
+    blank_means_no: bool = False
 
     @property
     def has_own_test_rows(self) -> bool:

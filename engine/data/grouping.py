@@ -23,6 +23,17 @@ _MOST_LOADS = 3
 
 def decide_split(table: Table, question: Question, roles: dict[str, Role]) -> tuple[Question, list[Note]]:
     """The question with its kind of split decided, and what the user should know about that."""
+    question, notes = _decided(table, question, roles)
+    for name in _having(roles, Role.ROUNDED):
+        text = (
+            f"{name!r} has lost its last digits, as in {table.frame[name].dropna().iloc[0]:.5E}: a spreadsheet has "
+            "rounded it, so it no longer tells which rows belong together. Export it again as text."
+        )
+        notes.append(Note("rounded-identifier", text))
+    return question, notes
+
+
+def _decided(table: Table, question: Question, roles: dict[str, Role]) -> tuple[Question, list[Note]]:
     entities = _having(roles, Role.ENTITY)
     if question.split == "auto" and question.split_column:
         by_time = table.column(question.split_column).kind == "date"
@@ -51,7 +62,7 @@ def decide_split(table: Table, question: Question, roles: dict[str, Role]) -> tu
 
 
 def find_groups(
-    table: Table, question: Question, rows: Ints, telling: list[str], own: Bools | None
+    table: Table, question: Question, rows: Ints, y: Floats, telling: list[str], own: Bools | None
 ) -> tuple[Ints | None, list[Note]]:
     """A group for each of the table's `rows`, or None if all stand alone, and a note on any copies among them.
 
@@ -64,17 +75,21 @@ def find_groups(
 
     split_column = str(question.split_column)
     compared = list(dict.fromkeys([*telling, split_column])) if question.split == "time" else telling
-    copies = find_copies([cells(name) for name in compared])
+    copies = find_copies([cells(name) for name in compared], y)
     undated = [name for name in compared if table.column(name).kind != "date" or name == question.split_column]
     if undated != compared:
-        copies = _joined(copies, _restamped([cells(name) for name in undated]))
+        copies = _joined(copies, _restamped([cells(name) for name in undated], y))
     named = None
     if question.split == "group":
         named = group_codes(cells(split_column).dt.floor("D") if question.whole_days else cells(split_column))
     groups = _joined(named, copies)
     if own is not None:
         return groups, _note_copied_test_rows(copies, own)
-    if copies is None or groups is None or (named is not None and groups.max() + 1 == len(pd.unique(named))):
+    if copies is None or groups is None:
+        return groups, []
+    if len(pd.unique(copies)) > 0.99 * len(rows) and worth_allowing_for(groups, y, question) is None:
+        return groups, []
+    if named is not None and groups.max() + 1 == len(pd.unique(named)):
         return groups, []
     repeats = count(len(rows) - len(pd.unique(copies)), "row is a copy", "rows are copies")
     return groups, [Note("duplicates", f"{repeats} of another row. Copies stay on one side of every split.")]
@@ -88,20 +103,20 @@ def _note_copied_test_rows(copies: Ints | None, own: Bools) -> list[Note]:
     return [Note("copied-test-rows", text)]
 
 
-def _restamped(undated: list[pd.Series]) -> Ints | None:
+def _restamped(undated: list[pd.Series], y: Floats) -> Ints | None:
     """A row that was loaded twice carries two time stamps. Rows that recur again and again are events, not copies."""
-    copies = find_copies(undated)
+    copies = find_copies(undated, y)
     return copies if copies is not None and len(copies) <= _MOST_LOADS * len(pd.unique(copies)) else None
 
 
 def worth_allowing_for(groups: Ints | None, y: Floats, question: Question) -> Ints | None:
-    """The groups, unless they are copies so few that allowing for them would widen no interval by a hundredth."""
+    """The groups, unless they are copies so few that allowing for them would widen no interval by a twentieth."""
     if groups is None or question.split == "group":
         return groups
     kinds = [groups] if question.task == "regression" else [groups[y == label] for label in (0, 1)]
     # Kish's design effect, by which the variance of a mean grows when all rows of a group are alike.
     effect = max(np.square(np.bincount(kind)).sum() / len(kind) for kind in kinds)
-    return groups if effect > 1.02 else None
+    return groups if effect > 1.1 else None
 
 
 def note_known_entities(

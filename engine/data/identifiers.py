@@ -20,6 +20,18 @@ _ENTITY = re.compile(
     rf"|(cust|pat|u?subj|acct|card|cc|household|family|policy|visitor|device|driver|player){_SUFFIX}"
     r"|mrn|pid|uid|ssn|email|iban"
 )
+_RUN_TOGETHER = re.compile(r"(case|claim|loan|order|record|row|session|visit|stay|event|transaction|application)id")
+# What many unrelated rows can share: a place, a kind of thing, or a part of a name.
+_SHARED = re.compile(
+    r"(city|town|village|county|district|region|state|province|country|zip|post|postal|street|neighbou?rhood|area"
+    r"|airport|origin|dest|destination|lat|latitude|lon|long|lng|longitude|geo|geography"
+    r"|category|type|kind|class|product|brand|make|model|colou?r|job|title|occupation|industry|sector|species"
+    r"|diag|diagnosis|surname|forename|(first|last|given)name)(code|name)?"
+)
+# What the reader, pandas, R and people call the labels of rows.
+_ROW_LABELS = re.compile(
+    r"column1|unnamed0|level0|index|idx|(row|obs|record|serial|sr?|sl)(names?|no|nr|num|number)?|no|nr|#"
+)
 _LEAST_GROUPS = 10
 _LEAST_IDS = 20
 # An identifier with more rows than this apiece, such as that of a shop, names a category that can be learnt.
@@ -35,11 +47,24 @@ class Role(Enum):
     """Names someone who has several rows."""
     POSSIBLE_GROUP = auto()
     """Serves as a predictor, but may also name what rows belong to."""
+    ROUNDED = auto()
+    """Named rows or people until a spreadsheet cut it to six digits."""
+    UNSURE = auto()
+    """Has small groups of rows, but a name that says nothing. `find_roles` settles it by the other columns."""
 
 
 def find_roles(table: Table, names: list[str]) -> dict[str, Role]:
     """The identifiers among some columns. People come before other entities, and fewer before more."""
-    found = {name: role for name in names if (role := _role(table, name, names))}
+    found = {name: role for name in names if (role := _role(table, name))}
+    # Rows that are alike in a counter or a place are not thereby one person's.
+    traits = [name for name in names if name not in found and not _is_shared(name)]
+    for name in [name for name, role in found.items() if role is Role.UNSURE]:
+        if _rows_resemble(table, name, traits):
+            found[name] = Role.ENTITY
+        elif table.column(name).kind == "category" and len(table.frame[name].cat.categories) >= 50:
+            found[name] = Role.POSSIBLE_GROUP
+        else:
+            del found[name]
     entities = [name for name, role in found.items() if role is Role.ENTITY]
     entities.sort(key=lambda name: (not _names_a_person(name), table.frame[name].nunique()))
     return dict.fromkeys(entities, Role.ENTITY) | found
@@ -49,7 +74,7 @@ def group_candidates(table: Table, target: str) -> list[str]:
     """The columns that rows could be grouped by, likeliest first."""
     names = [name for name in table.frame.columns if name != target]
     roles = find_roles(table, names)
-    repeating = [name for name, role in roles.items() if role is not Role.ROW]
+    repeating = [name for name, role in roles.items() if role in (Role.ENTITY, Role.POSSIBLE_GROUP)]
     by_kind = sorted(names, key=lambda name: ("date", "category", "text", "number").index(table.column(name).kind))
     return list(dict.fromkeys([*repeating, *by_kind]))
 
@@ -63,17 +88,22 @@ def group_codes(values: pd.Series) -> Ints:
     return np.where(codes < 0, len(levels) + np.arange(len(codes)), codes)
 
 
-def _role(table: Table, name: str, others: list[str]) -> Role | None:
+def _role(table: Table, name: str) -> Role | None:
     column, values = table.column(name), table.frame[name]
     filled = len(values) - column.missing
     if column.kind == "date" or not filled or (column.kind == "number" and not _are_whole(values.to_numpy())):
         return None
     parts = words(name) or [""]
     person, named_id = _names_a_person(name), parts[-1] in _ID_WORDS or parts[0] == "id"
+    named_id = named_id or bool(_RUN_TOGETHER.fullmatch(parts[-1]))
     is_number = column.kind == "number"
-    if is_number and not (person or named_id):
+    if is_number:
         numbers = values.dropna().to_numpy() if column.missing else values.to_numpy()
-        if parts[-1] not in _NUMBER_WORDS or not _are_long_and_even(numbers):
+        if _labels_rows(table, name, numbers):
+            return Role.ROW
+        if (person or named_id or parts[-1] in _NUMBER_WORDS) and _are_rounded(numbers):
+            return Role.ROUNDED
+        if not (person or named_id) and (parts[-1] not in _NUMBER_WORDS or not _are_long_and_even(numbers)):
             return _counter_role(numbers)
 
     distinct = len(values.cat.categories) if column.kind == "category" else values.nunique()
@@ -86,9 +116,34 @@ def _role(table: Table, name: str, others: list[str]) -> Role | None:
         return None
     if not small_groups:
         return Role.POSSIBLE_GROUP if named_id or person else None
-    if named_id or (is_number and filled < 2 * distinct) or _rows_resemble(table, name, others):
+    if named_id or (is_number and filled < 2 * distinct):
         return Role.ENTITY
-    return Role.POSSIBLE_GROUP if column.kind == "category" and distinct >= 50 else None
+    return Role.UNSURE if not _is_shared(name) else None
+
+
+def _is_shared(name: str) -> bool:
+    parts = words(name)
+    return any(_SHARED.fullmatch(text) for text in (*parts, "".join(parts)))
+
+
+def _labels_rows(table: Table, name: str, numbers: Floats) -> bool:
+    """A first column of whole numbers that hardly repeat is the rows' labels if it has no name, or one that says so.
+
+    Those of a subset have gaps, and those of two tables that were joined repeat.
+    """
+    others, joined = table.frame.columns[1:], "".join(words(name))
+    if name != table.frame.columns[0] or len(numbers) < _LEAST_IDS or "column 2" in others:
+        return False
+    is_from_r = name in ("X", "...1") and not {"Y", "X1", "X2"} & set(others)
+    is_named = _ROW_LABELS.fullmatch(joined) and joined not in ("column1", "unnamed0")
+    distinct = len(pd.unique(numbers[:_SAMPLE_ROWS])) / len(numbers[:_SAMPLE_ROWS])
+    return distinct == 1 if is_from_r or is_named else distinct > 0.2 and bool(_ROW_LABELS.fullmatch(joined))
+
+
+def _are_rounded(numbers: Floats) -> bool:
+    """A spreadsheet writes a whole number of twelve digits or more with its first six only."""
+    long = numbers[:_SAMPLE_ROWS][numbers[:_SAMPLE_ROWS] >= 1e11]
+    return len(long) > len(numbers[:_SAMPLE_ROWS]) / 2 and all(float(f"{value:.5e}") == value for value in long[:200])
 
 
 def _are_long_and_even(numbers: Floats) -> bool:
@@ -134,17 +189,24 @@ def _counter_role(values: Floats) -> Role | None:
 
 
 def _rows_resemble(table: Table, name: str, others: list[str]) -> bool:
-    """Whether rows that share a value are nearly equal in some measurement, as a patient's visits are in age."""
+    """Whether rows that share a value are nearly equal in some measurement, as a patient's visits are in age.
+
+    Values that are plain words are more often kinds than people, so their rows must be alike in half of them.
+    """
     codes = group_codes(table.frame[name])
     rows = np.flatnonzero(codes % max(len(codes) // _SAMPLE_ROWS, 1) == 0)
-    rows = rows[np.argsort(codes[rows], kind="stable")]
+    # At random, since neighbours in the file are alike in whatever it is sorted by.
+    rows = rows[np.lexsort((np.random.default_rng(0).random(len(rows)), codes[rows]))]
     paired = codes[rows[1:]] == codes[rows[:-1]]
     if np.count_nonzero(paired) < _LEAST_IDS:
         return False
     measured = [other for other in others if other != name and table.column(other).kind == "number"]
-    for other in measured[:_MOST_COLUMNS_COMPARED]:
-        ranks = table.frame[other].iloc[rows].rank()
-        # Two rows drawn at random differ by twice the variance.
-        if ranks.nunique() >= _LEAST_GROUPS and ranks.diff().iloc[1:][paired].pow(2).mean() < 0.2 * 2 * ranks.var():
-            return True
-    return False
+    ranked = (table.frame[other].iloc[rows].rank() for other in measured[:_MOST_COLUMNS_COMPARED])
+    # Two rows drawn at random differ by twice the variance.
+    alike = [
+        ranks.diff().iloc[1:][paired].pow(2).mean() < 0.2 * 2 * ranks.var()
+        for ranks in ranked
+        if ranks.nunique() >= _LEAST_GROUPS
+    ]
+    is_code = any(map(str.isdigit, str(table.frame[name].iloc[rows[1:][paired][0]])))
+    return any(alike) and (is_code or "name" in words(name) or 2 * sum(alike) >= len(alike))

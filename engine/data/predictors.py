@@ -13,6 +13,7 @@ from .spelling import quoted
 from .table import Table
 
 _BY_CHOICE = "You left it out."
+_ADVICE = "Leave out anything that is not known before the outcome."
 
 
 def unusable(table: Table, names: list[str], roles: dict[str, Role]) -> dict[str, str]:
@@ -28,6 +29,8 @@ def _why_unusable(table: Table, name: str, role: Role | None) -> str | None:
         return "It is free text, which these models cannot read."
     if role is Role.ENTITY:
         return "It is a repeating identifier, which a model would learn by heart."
+    if role is Role.ROUNDED:
+        return "It is an identifier that has lost its last digits."
     if role is Role.ROW:
         return "It is a row identifier, which says nothing about new rows."
     if column.kind == "text":
@@ -51,13 +54,16 @@ def choose_predictors(
     put_back = set(question.include) - {*question.exclude, question.weight}
     judged = [name for name in candidates if name not in reasons and table.column(name).kind != "text"]
     is_number = table.column(question.target).kind == "number"
-    restating, separating = find_giveaways(
+    restating, separating, partial, is_complete = find_giveaways(
         {name: table.frame[name] for name in judged},
         train,
         y == 1 if question.task == "classification" else None,
         np.asarray(table.frame[question.target])[train] if is_number else None,
     )
     reasons |= dict.fromkeys(restating, f"It restates {question.target!r}, so it would give the answer away.")
+    if is_complete:
+        reason = f"It is set on one class only, and with others like it gives {question.target!r} away."
+        reasons |= dict.fromkeys(partial, reason)
     excluded = {name: reasons[name] for name in candidates if name in reasons and name not in put_back}
 
     notes = []
@@ -65,11 +71,13 @@ def choose_predictors(
         notes.append(
             Note(
                 "possible-leak",
-                f"On the training rows, {quoted(suspect)} alone can tell {question.target!r} without fail. "
-                "Leave out anything that is not known before the outcome.",
+                f"On the training rows, {quoted(suspect)} alone can tell {question.target!r} without fail. {_ADVICE}",
                 (Remedy("Leave out", {"exclude": tuple(suspect)}),),
             )
         )
+    if suspect := [name for name in partial if name not in excluded]:
+        text = f"On the training rows, only one class of {question.target!r} ever has {quoted(suspect)} set. {_ADVICE}"
+        notes.append(Note("possible-leak", text, (Remedy("Leave out", {"exclude": tuple(suspect)}),)))
     upright = [name for name in question.scores if name not in question.reversed_scores]
     if falling := [name for name in upright if _falls_with(table.frame[name].to_numpy()[train], y)]:
         notes.append(

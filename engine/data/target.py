@@ -7,22 +7,22 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..notes import choose
-from ..types import Bools, Floats, Ints
+from ..notes import Note, Remedy, choose
+from ..types import Bools, Floats
 from ..wording import count, exact, listing, short_decimal_between
 from .dataset import Question
-from .spelling import find, key, means_missing, quoted, words
+from .spelling import find, key, means_missing, quoted
 from .table import Table
-from .weights import looks_like_weights
 
 LEAST_PER_CLASS = 5
 LEAST_ROWS = 10
 # Whole numbers with this few values are classes, unless the user says otherwise.
 _FEW_VALUES = 10
-_YES = ("1", "true", "yes", "y", "t", "positive")
-_NO = ("0", "false", "no", "n", "f", "negative")
-_TARGET_WORDS = frozenset({"target", "label", "outcome", "class", "response", "actual", "truth"})
-_EVENT_STEMS = ("fraud", "churn", "default", "attrition", "cancel", "readmit", "died", "death", "surviv", "convert")
+_MOST_SPELLINGS = 100
+YES = ("1", "true", "yes", "y", "t", "positive", "pos", "1.0", "ja", "j", "oui", "si", "sí", "sim", "wahr", "vrai")
+NO = ("0", "false", "no", "n", "f", "negative", "neg", "0.0", "nein", "nee", "non", "não", "falsch", "faux")
+BLANK = "(blank)"
+_BLANK_MEANS_NO = (Remedy("Blank means no", {"blank_means_no": True}),)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,13 +34,13 @@ class Target:
     positive: tuple[str, ...] = ()
     positive_name: str = ""
     negative_name: str = ""
+    notes: tuple[Note, ...] = ()
 
 
-def class_counts(table: Table, target: str, rows: Ints | None = None) -> pd.Series:
-    """The number of rows, or of these `rows`, with each value, commonest first, with the values as text."""
-    values = table.frame[target] if rows is None else table.frame[target].iloc[rows]
-    counts = values.value_counts(sort=False).sort_index().sort_values(ascending=False, kind="stable")
-    return counts[counts > 0].rename(index=_text)
+def class_counts(table: Table, target: str) -> pd.Series:
+    """The number of rows with each value of the target, commonest first, with the values as text."""
+    counts = table.frame[target].value_counts(sort=False).sort_index().sort_values(ascending=False, kind="stable")
+    return counts[counts > 0].rename(index=label_text)
 
 
 def has_classes(table: Table, name: str) -> bool:
@@ -52,28 +52,6 @@ def has_classes(table: Table, name: str) -> bool:
         return False
     distinct = values.dropna().unique()
     return len(distinct) <= 2 or (len(distinct) <= _FEW_VALUES and bool((distinct % 1 == 0).all()))
-
-
-def suggest_target(table: Table) -> str:
-    """Two classes, a telling name, a rare class and being the last column all speak for a column."""
-
-    def merit(position: int) -> float:
-        column = table.columns[position]
-        values = table.frame[column.name]
-        if column.kind in ("date", "text") or column.missing == len(values) or looks_like_weights(table, column.name):
-            return -10
-        codes = pd.factorize(values.array[:: max(len(values) // 5000, 1)])[0]
-        shares = np.bincount(codes[codes >= 0]) / len(codes)
-        parts = words(column.name)
-        named = parts == ["y"] or not _TARGET_WORDS.isdisjoint(parts)
-        event = any(stem in part for part in parts for stem in _EVENT_STEMS)
-        two = len(shares) == 2
-        is_last = position == len(table.columns) - 1
-        many_labels = column.kind == "category" and len(shares) > _FEW_VALUES
-        merits = 4 * named + 1.5 * event + 2 * two + (two and shares.min() < 0.3) + 2.5 * is_last
-        return float(merits - 3 * many_labels - 5 * (column.missing > len(values) / 2) - 3 * (len(shares) < 2))
-
-    return table.columns[max(reversed(range(len(table.columns))), key=merit)].name
 
 
 def suggest_cut(table: Table, name: str, above: bool) -> float:
@@ -123,7 +101,7 @@ def _event(table: Table, question: Question) -> Target:
     between = above is not None and below is not None and above < below
     event = np.all(flags, axis=0) if between else np.any(flags, axis=0)
     phrase, opposite = listing(inside, "and" if between else "or"), listing(outside, "or" if between else "and")
-    y = np.where(np.isnan(values), np.nan, event)
+    y = np.where(np.isnan(values) & (not question.blank_means_no), np.nan, event)
     return Target(replace(question, positive=()), y, (phrase,), f"{name} {phrase}", f"{name} {opposite}")
 
 
@@ -132,26 +110,73 @@ def _classes(table: Table, question: Question) -> Target:
     chosen = [match_label(wanted, counts, name) for wanted in question.positive]
     unknown = [label for label in unknown_labels(counts) if label not in chosen]
     counts = counts.drop(unknown)
-    if len(counts) < 2:
-        blanks = ", and empty cells count as unknown: fill them in" if table.column(name).missing else ""
-        raise InputError(f"Every row has {name} = {counts.index[0]!r}{blanks}, or choose another column to predict.")
-    if not chosen and len(counts) > 2 and counts.min() < LEAST_PER_CLASS:
+    classes = spellings_by_class(counts)
+    blanks = table.column(name).missing if question.blank_means_no else 0
+    if len(classes) < 2 and not blanks:
+        raise _one_class(table, name, str(counts.index[0]))
+    sizes = pd.Series({usual: counts[labels].sum() for usual, labels in classes.items()})
+    if chosen:
+        caught = [usual for label in chosen for usual in classes if label in classes[usual]]
+    elif blanks:
+        caught = [usual for usual in classes if key(usual) not in NO]
+    elif len(sizes) > 2 and sizes.min() < LEAST_PER_CLASS:
         raise InputError(
-            f"Only {_rows_have(counts.min())} {name} = {_rarest(counts)!r}, the rarest value, and at least "
-            f"{LEAST_PER_CLASS} are needed. Choose what to catch from {quoted(counts.index[:1000], 'or')}.",
+            f"Only {_rows_have(sizes.min())} {name} = {_rarest(sizes)!r}, the rarest value, and at least "
+            f"{LEAST_PER_CLASS} are needed. Choose what to catch from {quoted(sizes.index[:1000], 'or')}.",
             "too-few-positives",
             choose("positive"),
         )
-    positive = tuple(dict.fromkeys(chosen)) or (_rarest(counts),)
-    negative = counts.index.difference(positive, sort=False)
-    if not len(negative):
+    else:
+        caught = [_rarest(sizes)]
+    if not (caught := list(dict.fromkeys(caught))):
+        raise _one_class(table, name, str(counts.index[0]))
+    positive = tuple(label for usual in caught for label in classes[usual])
+    negative = [*counts.index.difference(positive, sort=False), *[BLANK] * bool(blanks)]
+    if not negative:
         raise InputError(f"Every value of {name!r} counts as positive. Leave at least one as negative.")
 
-    is_unknown = table.frame[name].isna() | rows_with(table, name, unknown)
+    is_unknown = (table.frame[name].isna() & (not blanks)) | rows_with(table, name, unknown)
     y = np.where(is_unknown, np.nan, rows_with(table, name, list(positive)))
-    others = f"= {negative[0]}" if len(negative) == 1 else f"≠ {listing(positive, 'or', 3)}"
-    names = f"{name} = {listing(positive, 'or', 3)}", f"{name} {others}"
-    return Target(replace(question, positive=positive), y, positive, *names)
+    rest = [usual for usual in classes if usual not in caught] or [BLANK]
+    others = f"= {rest[0]}" if len(rest) == 1 else f"≠ {listing(caught, 'or', 3)}"
+    names = f"{name} = {listing(caught, 'or', 3)}", f"{name} {others}"
+    notes = []
+    if len(positive) + len(negative) > 2:
+        sides = (quoted(labels[:1000], most=8) for labels in (positive, negative))
+        notes.append(Note("classes", "In {!r}, positive: {}. Negative: {}.".format(name, *sides)))
+    if not blanks and table.column(name).missing > counts.sum() and not any(key(usual) in NO for usual in classes):
+        text = f"Most rows have no {name!r}. If that means that nothing happened, they should count as negative."
+        notes.append(Note("mostly-blank", text, _BLANK_MEANS_NO, is_doubt=True))
+    return Target(replace(question, positive=positive), y, positive, *names, tuple(notes))
+
+
+def _one_class(table: Table, name: str, label: str) -> InputError:
+    if table.column(name).missing and key(label) not in NO:
+        text = f"Every row has {name} = {label!r} or nothing, and an empty cell counts as unknown. Say if it means no."
+        return InputError(text, "marked-or-blank", _BLANK_MEANS_NO)
+    rows = "row with a known outcome" if table.column(name).missing else "row"
+    return InputError(f"Every {rows} has {name} = {label!r}. Choose another column to predict.")
+
+
+def spellings_by_class(counts: pd.Series) -> dict[str, list[str]]:
+    """The labels that are one class, under the commonest of them.
+
+    Labels are one if they differ only in quotes or a closing full stop. Words for yes, words for no, and a word with
+    its initial are too, but only if that leaves two classes: among many, 'N' and '0' can be grades of their own.
+    """
+    labels = counts.index.tolist()
+    if not 2 < len(labels) <= _MOST_SPELLINGS:
+        return {label: [label] for label in labels}
+    bare = [key(label).strip("'\"").removesuffix(".") or label for label in labels]
+    meant = ["yes" if text in YES else "no" if text in NO else text for text in bare]
+    initials = [text[0] if len(text) > 1 and text[0].isalpha() and text[0] in bare else text for text in bare]
+    is_two = (texts for texts in (meant, initials) if len(set(texts)) == 2)
+    # A third answer, such as 'maybe', does not make 'Yes' and 'Y' two.
+    has_both = len(set(meant)) == 3 and {"yes", "no"} <= set(meant)
+    classes: dict[str, list[str]] = {}
+    for label, text in zip(labels, next(is_two, meant if has_both else bare), strict=True):
+        classes.setdefault(text, []).append(label)
+    return {spellings[0]: spellings for spellings in classes.values()}
 
 
 def rows_with(table: Table, name: str, labels: list[str]) -> Bools:
@@ -165,14 +190,14 @@ def unknown_labels(counts: pd.Series) -> list[str]:
     'None' is often a class ('complication: None'), so it only means unknown beside yes and no.
     """
     marks = [label for label in counts.index[:1000] if means_missing(label)]
-    if len(counts) > len(marks) + 2 or not {key(label) for label in counts.index.drop(marks)} <= {*_YES, *_NO}:
+    if len(counts) > len(marks) + 2 or not {key(label) for label in counts.index.drop(marks)} <= {*YES, *NO}:
         marks = [label for label in marks if key(label) not in ("none", "nil")]
     return marks if len(counts) - len(marks) >= 2 else []
 
 
 def _rarest(counts: pd.Series) -> str:
     tied = counts.index[counts == counts.min()]
-    return str(next((label for label in tied if key(label) in _YES), tied[-1]))
+    return str(next((label for label in tied if key(label) in YES), tied[-1]))
 
 
 def match_label(wanted: str, counts: pd.Series, name: str) -> str:
@@ -180,7 +205,7 @@ def match_label(wanted: str, counts: pd.Series, name: str) -> str:
     found = find(wanted, labels)
     if found is None and (number := pd.to_numeric(wanted, errors="coerce")) == number:
         found = find(exact(float(number)), labels)
-    for synonyms in (_YES[:3], _NO[:3]):
+    for synonyms in (YES[:3], NO[:3]):
         if found is None and len(labels) == 2 and key(wanted) in synonyms:
             found = next((label for label in labels if key(label) in synonyms), None)
     if found is None:
@@ -188,7 +213,7 @@ def match_label(wanted: str, counts: pd.Series, name: str) -> str:
     return found
 
 
-def _text(value: object) -> str:
+def label_text(value: object) -> str:
     return exact(value) if isinstance(value, float) else str(value)
 
 

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from ..data.dataset import Dataset
 from ..data.table import Column, Table
+from ..data.target import BLANK, label_text
 from ..types import Floats
 from ..wording import count, number, percent, shorten
 from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure, row_labels
@@ -31,13 +32,21 @@ def balance_sentence(dataset: Dataset, unit: str) -> str:
     return f"{positives:,} of {rows:,} {unit} have {dataset.positive_name}: {percent(positives / rows)}{odds}."
 
 
+def class_sizes(table: Table, dataset: Dataset) -> pd.Series:
+    """The dataset's rows, or their weight, by the value of the target, commonest first."""
+    labels = table.frame[dataset.question.target].iloc[dataset.rows]
+    weights = pd.Series(1 if dataset.weights is None else dataset.weights, index=labels.index)
+    sizes = weights.groupby(labels, observed=True, dropna=False).sum().sort_values(ascending=False, kind="stable")
+    return sizes.set_axis([BLANK if pd.isna(label) else label_text(label) for label in sizes.index])
+
+
 def class_figure(counts: pd.Series, positive: Collection[str]) -> go.Figure:
     """A bar for each value of the target. `counts` has the commonest first; positive values are always shown."""
     ranked = sorted(counts.index, key=lambda label: label not in positive)
     shown = ranked if len(ranked) <= _MOST_BARS else ranked[: _MOST_BARS - 1]
-    bars = [(inert(label, 24), int(counts[label]), POSITIVE if label in positive else NEGATIVE) for label in shown]
+    bars = [(inert(label, 24), counts[label], POSITIVE if label in positive else NEGATIVE) for label in shown]
     if rest := ranked[len(shown) :]:
-        bars.append((count(len(rest), "other value"), int(counts[rest].sum()), GUIDE))
+        bars.append((count(len(rest), "other value"), counts[rest].sum(), GUIDE))
     labels, sizes, colours = zip(*bars, strict=True)
     figure = new_figure(height=max(120, 32 * len(bars) + 24), margin={"t": 4, "b": 4}, bargap=0.3)
     figure.add_bar(
@@ -45,7 +54,7 @@ def class_figure(counts: pd.Series, positive: Collection[str]) -> go.Figure:
         y=list(range(len(bars))),
         orientation="h",
         marker={"color": colours, "cornerradius": 3},
-        text=[f"{size:,} ({percent(size / counts.sum())})" for size in sizes],
+        text=[f"{number(size, 3)} ({percent(size / counts.sum())})" for size in sizes],
         textposition="outside",
         textfont={"size": 14},
         cliponaxis=False,

@@ -47,7 +47,7 @@ def notes(analysis: Analysis) -> None:
 
 
 def _line(analysis: Analysis, note: Note, place: int) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(f":material/info: {plain(note)}", width="stretch")
         _buttons(analysis, note, f"note-{place}")
 

@@ -9,7 +9,7 @@ from engine.analysis.session import Analysis
 from engine.data.dataset import Dataset, Question
 from engine.data.table import Table
 from engine.data.target import class_counts, has_classes, suggest_cut
-from engine.views.data import amount_figure, balance_sentence, class_figure
+from engine.views.data import amount_figure, balance_sentence, class_figure, class_sizes
 from engine.wording import listing
 from pages.common import charts, session
 from pages.common.text import plain
@@ -167,7 +167,7 @@ def _balance(analysis: Analysis, table: Table, dataset: Dataset) -> None:
     question, words = dataset.question, balance_sentence(dataset, analysis.state.unit)
     st.markdown(f"**{plain(words)}**")
     if question.positive:
-        counts = dataset.cache.get("class counts", lambda: class_counts(table, question.target, dataset.rows))
+        counts = dataset.cache.get("class counts", lambda: class_sizes(table, dataset))
         figure = class_figure(counts, question.positive)
     else:
         values = table.frame[question.target].to_numpy()[dataset.rows]

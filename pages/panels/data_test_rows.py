@@ -6,11 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from engine.analysis.session import Analysis
-from engine.data.dataset import Question
+from engine.data.dataset import NO_TEST_ROWS, Question
 from engine.data.own_rows import marking_columns
+from engine.data.source import Source
 from engine.data.table import Table
 from engine.data.target import class_counts
 from engine.wording import exact
+from pages.common.text import plain
 
 from .data_choices import ask, asked, bound
 
@@ -19,8 +21,8 @@ _WAYS = {
     "cv": "Every row, by cross-validation",
     "test_where": "The rows with some value",
     "test_from": "The rows from a date on",
+    "test_file": "A second file",
 }
-_NONE_CHOSEN: dict[str, Any] = {"evaluate": "auto", "test_share": None, "test_where": None, "test_from": None}
 _MOST_VALUES_OFFERED = 500
 
 
@@ -33,11 +35,11 @@ def show(analysis: Analysis, table: Table) -> str:
         st.session_state[pending] = None if new in ("holdout", "cv") else new
         if new in ("holdout", "cv"):
             out_of_time = {"split": "auto", "split_column": None} if new == "cv" and question.split == "time" else {}
-            ask(analysis, **_NONE_CHOSEN | {"evaluate": new} | out_of_time)
+            ask(analysis, **NO_TEST_ROWS | {"evaluate": new} | out_of_time)
 
     def settle(**changes: Any) -> None:
         st.session_state[pending] = None
-        ask(analysis, **_NONE_CHOSEN | changes)
+        ask(analysis, **NO_TEST_ROWS | changes)
 
     st.selectbox(
         "Judge the models on",
@@ -50,12 +52,27 @@ def show(analysis: Analysis, table: Table) -> str:
         _with_value(analysis, table, settle)
     elif way == "test_from":
         _from_date(analysis, table, settle)
+    elif way == "test_file":
+        _second_file(analysis, pending)
     return way
 
 
 def _way_of(question: Question) -> str:
-    own = (way for way in ("test_where", "test_from") if getattr(question, way))
+    own = (way for way in ("test_where", "test_from", "test_file") if getattr(question, way))
     return next(own, "cv" if question.evaluate == "cv" else "holdout")
+
+
+def _second_file(analysis: Analysis, pending: str) -> None:
+    key, in_force = f"test-file-{analysis.id}", analysis.question.test_file
+
+    def arrived() -> None:
+        if (upload := st.session_state[key]) is not None:
+            st.session_state[pending] = None
+            with st.spinner(plain(f"Reading {upload.name}")):
+                analysis.test_on(Source(upload.name, upload.getvalue()))
+
+    label = f"The test rows are those of {in_force}" if in_force else "A file with the same columns, and the outcome"
+    st.file_uploader(plain(label), key=key, on_change=arrived)
 
 
 def _with_value(analysis: Analysis, table: Table, settle: Any) -> None:

@@ -6,6 +6,7 @@ import pytest
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.metrics import roc_auc_score
 
+from engine.errors import InputError
 from tests.data.tables import ask, claims
 
 CLAIMS = claims(1000, 100)
@@ -235,7 +236,7 @@ def test_one_copy_among_many_rows_is_kept_with_its_twin_but_makes_no_groups():
     frame = pd.concat([claims(1746, 300), claims(1746, 300)[:1]])
     for seed in range(8):
         dataset = ask(frame, seed=seed)
-        assert dataset.groups is None
+        assert (dataset.groups, dataset.notes) == (None, ())
         assert_never_parted(dataset, frame.index)
 
 
@@ -249,3 +250,69 @@ def test_sales_of_one_product_at_different_times_are_no_copies():
     catalogue = claims(150, 10).drop(columns="outcome")
     sales = catalogue.iloc[random().integers(0, 150, 1000)].reset_index(drop=True)
     assert ask(sales.assign(sold=pd.date_range("2024-01-01", periods=1000, freq="7h"), outcome=IS_FRAUD)).groups is None
+
+
+@pytest.mark.parametrize("name", ["", "Unnamed: 0", "X", "index", "rownames"])
+def test_the_row_names_of_a_subset_are_left_out(name):
+    frame = CLAIMS.copy()
+    frame.insert(0, name, random().choice(40_000, 1000, replace=False) + 50_000 * IS_FRAUD)
+    assert ask(frame).columns == ("amount", "age", "region")
+
+
+@pytest.mark.parametrize(("unset", "is_set"), [(0, 1), ("no", "yes"), (np.nan, 12.5)])
+@pytest.mark.parametrize(("marked", "is_left_out"), [(0.97, True), (0.5, False)])
+def test_flags_that_are_set_on_positive_rows_only_go_if_together_they_mark_nearly_all(
+    unset, is_set, marked, is_left_out
+):
+    cause = np.where(IS_FRAUD & (random().random(1000) < marked), random(2).integers(0, 3, 1000), -1)
+    flags = {f"cause {at}": np.where(cause == at, is_set, unset) for at in range(3)}
+    dataset = ask(CLAIMS.assign(**flags, chance=np.where(random(3).random(1000) < 0.02, is_set, unset)))
+    assert list(dataset.excluded) == (list(flags) if is_left_out else [])
+    assert [note.code for note in dataset.notes] == ([] if is_left_out else ["possible-leak"])
+
+
+def test_an_amount_that_only_the_common_class_can_have_is_left_out():
+    spent = CLAIMS.amount * (~IS_FRAUD & (np.arange(1000) % 150 > 0))
+    assert list(ask(CLAIMS.assign(spent=spent)).excluded) == ["spent"]
+
+
+@pytest.mark.parametrize("name", ["product", "x", "Surname"])
+@pytest.mark.parametrize("is_sorted", [False, True])
+def test_a_row_number_makes_no_category_a_customer(name, is_sorted):
+    values = [f"P{code}" for code in random().integers(0, 60, 1000)]
+    dataset = ask(CLAIMS.assign(row=np.arange(1000), **{name: sorted(values) if is_sorted else values}))
+    assert (list(dataset.excluded), dataset.groups) == (["row"], None)
+
+
+@pytest.mark.parametrize("name", ["City", "Gemeinde"])
+def test_a_place_is_no_customer_although_its_rows_share_its_figures(name):
+    place = random().integers(0, 200, 1000)
+    names = ["".join(letters) for letters in random().choice(list("abcdefgh"), (200, 8))]
+    figures = {"Latitude": random().normal(36, 2, 200)[place], "people": random().lognormal(9, 1, 200)[place]}
+    dataset = ask(CLAIMS.assign(**{name: np.take(names, place)}, **figures))
+    assert (dataset.excluded, dataset.groups) == ({}, None)
+
+
+def test_different_loans_with_popular_payments_are_no_copies():
+    payment = random().choice(random().uniform(50, 900, 1500).round(2), 3000, p=random().dirichlet([0.5] * 1500))
+    loans = claims(3000, 450).assign(amount=payment, age=(payment * 100).round() % 5)
+    assert (ask(loans).groups, ask(loans).notes) == (None, ())
+
+
+def test_one_flight_on_different_days_is_no_copy():
+    flights = claims(500, 10).drop(columns="outcome").iloc[random().integers(0, 500, 1000)].reset_index(drop=True)
+    dataset = ask(flights.assign(day=pd.date_range("2024-01-01", periods=1000, freq="7h").date, outcome=IS_FRAUD))
+    assert (dataset.groups, dataset.notes) == (None, ())
+
+
+def test_identifiers_that_a_spreadsheet_rounded_are_named_and_group_nothing():
+    dataset = ask(CLAIMS.assign(account_id=[f"{4.1e15 + step * 3e8:.5E}" for step in range(1000)]))
+    assert (list(dataset.excluded), dataset.groups) == (["account_id"], None)
+    assert "4.10000E+15" in dataset.notes[0].text
+
+
+def test_when_no_column_is_left_each_one_has_its_reason():
+    with pytest.raises(
+        InputError, match=r"'id': It is a row identifier.*'same': It has the same.*'status': It restates"
+    ):
+        ask(CLAIMS[["outcome"]].assign(id=np.arange(1000), same=1, status=IS_FRAUD))

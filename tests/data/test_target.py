@@ -158,3 +158,57 @@ def test_each_sample_suggests_its_own_target_and_keeps_its_predictors(key):
 def test_evenly_spaced_dates_keep_every_part_that_varies():
     assert "hour" in varying_parts(pd.Series(pd.date_range("2010-01-01", periods=120_000, freq="h")))
     assert "weekday" in varying_parts(pd.Series(pd.date_range("1920-01-01", periods=35_000)))
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"),
+    [
+        (("Yes", "Y"), ("No", "N")),
+        (("1", "TRUE"), ("0", "FALSE")),
+        (("yes", "1"), ("no", "no")),
+        ((">50K", ">50K."), ("<=50K", "<=50K.")),
+        (("Malignant", "M"), ("Benign", "B")),
+    ],
+)
+def test_two_spellings_of_a_class_are_one_class_and_are_named(yes, no):
+    spelling = (np.arange(300) % 3 == 0).astype(int)
+    frame = CLAIMS.assign(outcome=np.where(IS_FRAUD, np.take(yes, spelling), np.take(no, spelling)))
+    for choices in ({}, {"positive": yes[1:]}):
+        assert np.array_equal(ask(frame, **choices).y, IS_FRAUD)
+
+
+def test_the_values_that_make_up_each_class_are_named_and_grades_are_not_merged():
+    dataset = ask(CLAIMS.assign(outcome=np.where(IS_FRAUD, "F", np.take(["0", "A", "A+"], CLAIMS.index % 3))))
+    assert dataset.positive == ("F",)
+    assert all(f"'{label}'" in dataset.notes[0].text.partition("Negative")[2] for label in ("0", "A", "A+"))
+
+
+@pytest.mark.parametrize("marks", [["x"], [1], ["theft", "arson"]])
+def test_one_remedy_says_that_blank_means_no(marks):
+    frame = CLAIMS.assign(outcome=pd.Series(np.resize(marks, 300)).where(IS_FRAUD))
+    assert suggest_question(read(frame)).target == "outcome" or len(marks) > 1
+    try:
+        note = next(note for note in ask(frame).notes if note.is_doubt)
+    except InputError as error:
+        note = error.note
+    assert np.array_equal(ask(frame, **note.remedies[0].changes).y, IS_FRAUD)
+
+
+@pytest.mark.parametrize(
+    ("names", "target"),
+    [
+        (["y_true", "y_pred"], "y_true"),
+        (["label", "predicted_label"], "label"),
+        (["deposit", "flagged"], "deposit"),
+        (["isFraud", "isFlaggedFraud"], "isFraud"),
+        (["Machine failure", "TWF", "HDF", "RNF"], "Machine failure"),
+    ],
+)
+def test_neither_a_prediction_nor_a_flag_is_suggested_as_the_target(names, target):
+    flags = {name: 1 * (np.random.default_rng(at).random(300) < 0.1) for at, name in enumerate(names)}
+    assert suggest_question(read(CLAIMS.drop(columns="outcome").assign(**flags))).target == target
+
+
+def test_a_models_scores_are_offered_and_a_credit_score_is_not():
+    dataset = ask(CLAIMS.assign(y_score=CLAIMS.amount.rank(pct=True), credit_score=CLAIMS.amount // 3))
+    assert [remedy.changes for remedy in dataset.notes[0].remedies] == [{"scores": ("y_score",)}]

@@ -1,11 +1,17 @@
 """Which rows judge a model: the user's own, or all of a small study."""
 
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from engine.analysis.opening import open_file
+from engine.analysis.saving import from_archive, to_archive
+from engine.analysis.session import Analysis
+from engine.cli import main
 from engine.data.building import build_dataset
-from engine.data.dataset import NO_FOLD, Question
+from engine.data.dataset import NO_FOLD, NO_TEST_ROWS, Question
 from engine.data.second_file import join_test_file, without_test_file
 from engine.errors import InputError
 from tests.data.tables import ask, claims, read, source
@@ -73,7 +79,8 @@ def test_test_rows_that_cannot_be_had_are_refused_with_the_reason(choices, words
 
 
 def test_a_second_file_is_read_like_the_first_whatever_its_layout():
-    later = claims(200, 40, seed=1).replace("Süd", "West")
+    later = claims(200, 40, seed=1)
+    later.loc[:2, "region"] = "West"
     respelled = later.iloc[:, ::-1].rename(columns=str.upper).assign(extra=1).to_csv(index=False, sep=";", decimal=",")
     dataset = with_test_file(CLAIMS, respelled)
     assert (dataset.train.tolist(), dataset.test.tolist()) == (list(range(1000)), list(range(1000, 1200)))
@@ -136,3 +143,31 @@ def test_the_question_as_answered_gives_the_same_dataset():
     for choices in ({}, {"evaluate": "holdout"}, {"test_from": "2024-06-01"}, {"test_where": "region=nord"}):
         dataset = build_dataset(table, Question("outcome", **choices))
         assert build_dataset(table, dataset.question).fingerprint == dataset.fingerprint
+
+
+def test_a_second_file_stays_through_rereading_and_saving_until_other_test_rows_are_chosen():
+    analysis = Analysis(open_file(source(CLAIMS), Question("outcome"), ()))
+    drawn = analysis.dataset.fingerprint
+    analysis.test_on(source(claims(200, 40, seed=1).assign(amount=lambda frame: frame.amount * 100)))
+    analysis.reread(**analysis.problem.remedies[0].changes)
+    assert analysis.dataset.X.amount.iloc[analysis.dataset.test].mean() == pytest.approx(1500, abs=100)
+    analysis = Analysis(from_archive(io.BytesIO(to_archive(analysis.state)), "saved"))
+    analysis.reread(kinds=(("age", "category"),))
+    assert (len(analysis.dataset.test), analysis.dataset.X.age.dtype) == (200, "category")
+    analysis.reread(kinds=())
+    analysis.ask(**NO_TEST_ROWS)
+    assert (analysis.dataset.fingerprint, analysis.state.basis.test_source) == (drawn, None)
+
+
+def test_run_tests_on_a_second_file_and_its_settings_ask_for_that_file_again(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    CLAIMS.to_csv("old.csv", index=False)
+    (later := claims(200, 40, seed=1)).to_csv("new.csv", index=False)
+    main(["run", "old.csv", "--target", "outcome", "--models", "logistic", "--test-file", "new.csv", "--out", "a"])
+    scores = pd.read_csv("a/scores.csv")
+    assert scores.actual[scores.part == "test"].tolist() == (later.outcome == "fraud").tolist()
+    main(["run", "old.csv", "--settings", "a/settings.json", "--test-file", "new.csv", "--out", "b"])
+    assert pd.read_csv("b/scores.csv").equals(scores)
+    with pytest.raises(SystemExit):
+        main(["run", "old.csv", "--settings", "a/settings.json", "--out", "c"])
+    assert "new.csv, which is not there (--test-file)" in capsys.readouterr().err
