@@ -63,7 +63,7 @@ def analyse(
         Resamples the rows that our models are fitted on. For your own estimator, put it in a pipeline.
     **options
         Any option of the run command, with _ for -: positive="yes", exclude=["id"], test_share=0.3, tune=20, or
-        set={"forest.n_estimators": 100}.
+        set={"forest.n_estimators": 100}. test_file may be a DataFrame.
 
     Returns
     -------
@@ -89,11 +89,13 @@ def analyse(
     if given_costs is not None:
         costs = {cell: getattr(given_costs, cell) for cell in CELLS}
     keys = ",".join(dict.fromkeys(filter(None, map(_key_of, named.values()))))
+    test_source = None if (tested := options.get("test_file")) is None else as_source(tested)
+    options["test_file"] = test_source and test_source.name
     flags = _flags({"target": target, "rule": rule, "cost": costs, "models": keys or None, **options})
     settings = settings_of(flags)
     if given_costs is not None:
         settings = replace(settings, decisions=replace(settings.decisions, costs=given_costs))
-    state = open_file(as_source(data, settings.reading), settings.question, models=())
+    state = open_file(as_source(data, settings.reading), settings.question, models=(), test_source=test_source)
     if (dataset := state.basis.require_dataset()).task == "regression":
         refuse_options_for_classes(flags, dataset.question.target)
     ours = {variant.model: variant for variant in settings.variants}
