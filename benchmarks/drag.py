@@ -15,7 +15,7 @@ import pandas as pd
 from playwright.sync_api import Error, Locator, Page, sync_playwright
 from scipy.special import expit
 
-from engine.analysis.library import Library, Visit, autosave_of
+from engine.analysis.library import Library, Visit
 from engine.analysis.opening import open_file
 from engine.analysis.session import Analysis
 from engine.data.dataset import Question
@@ -64,7 +64,7 @@ def scored_analysis(test_rows: int) -> Analysis:
 
 def time_ours(page: Page, analysis: Analysis, server: Server, moves: int = 300) -> list[float]:
     analysis = Library(server.home).add(analysis.state, Visit())
-    autosave_of(analysis).close()
+    analysis.flush()
     with server:
         page.goto(f"{server.url}/thresholds?analysis={analysis.id}")
         page.locator(".sk-pictures .sk-minor-marker:visible").nth(2 * (len(MODELS) - 1) - 1).wait_for()

@@ -37,8 +37,9 @@ class _Runs:
         return self.asked is None and not self.is_running
 
     def follow(self, socket: WebSocket) -> None:
-        socket.on("framesent", self._sent)
-        socket.on("framereceived", self._received)
+        if socket.url.endswith("/_stcore/stream"):
+            socket.on("framesent", self._sent)
+            socket.on("framereceived", self._received)
 
     def _sent(self, frame: Any) -> None:
         message = BackMsg.FromString(frame)

@@ -62,7 +62,8 @@ class Autosave:
                 self._catch_up(analysis)
                 with analysis.lock:
                     state, covered = analysis.state, len(self._unsaved)
-                self._folder.write(snapshot(state, with_spares=True))
+                if not (state.untouched_sample and self._folder.is_known):
+                    self._folder.write(snapshot(state, with_spares=True))
                 del self._unsaved[:covered]
             self.problem, self.saved = "", state.decisions
         except Exception as error:

@@ -3,7 +3,7 @@
 from sklearn.metrics import confusion_matrix
 
 from benchmarks.steps import wait_for_curves
-from engine.analysis.library import Library, Visit, autosave_of
+from engine.analysis.library import Library, Visit
 from engine.exports.documents import report_of
 
 CELLS = ("tn", "fp", "fn", "tp")
@@ -11,7 +11,7 @@ CELLS = ("tn", "fp", "fn", "tp")
 
 def open_dashboard(page, server, analysis):
     analysis = Library(server.home).add(analysis.state, Visit())
-    autosave_of(analysis).close()
+    analysis.flush()
     page.goto(f"{server.url}/thresholds?analysis={analysis.id}")
     wait_for_curves(page)
 

@@ -48,9 +48,14 @@ def tick(page, row):
 
 
 def look(page, step):
-    """Check that nothing has gone wrong. With SKEWLENS_SCREENSHOTS naming a folder, keep a picture of the step."""
+    """Check that nothing has gone wrong."""
     settle(page)
     assert page.locator("[data-testid=stException], [data-testid=stAlertContentError]").all_inner_texts() == []
+    keep_picture(page, step)
+
+
+def keep_picture(page, step):
+    """Only with SKEWLENS_SCREENSHOTS naming a folder."""
     if folder := os.environ.get("SKEWLENS_SCREENSHOTS"):
         page.wait_for_timeout(1200)
         page.screenshot(path=Path(folder) / f"{step}.png")

@@ -1,6 +1,7 @@
 import errno
 import io
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -185,3 +186,28 @@ def test_a_refusal_is_one_line_that_names_the_cause_and_writes_nothing(skewlens,
     assert (status, printed, complaint.count("\n")) == (2, "", 1)
     assert cause in complaint
     assert not (tmp_path / "out").exists()
+
+
+def test_run_overwrites_only_what_a_run_wrote_and_all_of_it_or_none(tmp_path, monkeypatch, capsys):
+    claims(300).to_csv(file := tmp_path / "claims.csv", index=False)
+    (out := tmp_path / "out").mkdir()
+    run = ["run", str(file), "--target", "outcome", "--models", "logistic", "--out", str(out)]
+    (out / "report.html").write_text("my own")
+    with pytest.raises(SystemExit):
+        main(run)
+    assert "would overwrite report.html" in capsys.readouterr().err
+    assert [path.read_text() for path in out.iterdir()] == ["my own"]
+
+    (out / "report.html").unlink()
+    main(run)
+    earlier, move = {path.name: path.read_bytes() for path in out.iterdir()}, Path.replace
+
+    def move_unless_open_elsewhere(path, target):
+        if path == out / "results.json":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return move(path, target)
+
+    monkeypatch.setattr(Path, "replace", move_unless_open_elsewhere)
+    with pytest.raises(SystemExit):
+        main([*run, "--seed", "1"])
+    assert {path.name: path.read_bytes() for path in out.iterdir()} == earlier

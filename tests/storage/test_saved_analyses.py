@@ -23,6 +23,7 @@ from engine.data.building import build_dataset
 from engine.errors import InputError
 from engine.evaluation.business import Costs
 from engine.evaluation.decisions import Decisions, Pin
+from engine.storable import CLASSES
 from engine.storage import codec
 from engine.storage.format import Snapshot
 from engine.storage.store import AnalysisFolder
@@ -209,3 +210,20 @@ def test_a_save_while_the_file_is_read_again_pairs_no_table_with_anothers_models
     (result,) = reopened.results()
     assert reopened.table.column("age").kind == "number"
     np.testing.assert_array_equal(result.score(reopened.dataset.X)[reopened.dataset.test], result.scored("test").scores)
+
+
+def test_only_damage_is_called_damage(archive, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    def break_on_import(_):
+        raise RuntimeError("cannot cache function")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(zipfile, "ZipFile", refuse)
+        with pytest.raises(InputError, match="cannot be read: permission denied"):
+            from_archive(io.BytesIO(archive), "claims.skewlens")
+    monkeypatch.delitem(CLASSES, "tree-classifier")
+    monkeypatch.setattr("engine.storage.records.model_spec", break_on_import)
+    with pytest.raises(ImportError, match="cannot cache function"):
+        from_archive(io.BytesIO(archive), "claims.skewlens")
