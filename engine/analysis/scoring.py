@@ -22,9 +22,9 @@ SPREAD = 2000
 
 @dataclass(frozen=True, eq=False)
 class ScoredFile:
-    """`rows` has the file's own cells, then `score`, and for classes `flagged`. `flagged` counts those rows.
+    """`rows` has the file's own cells, then `score`, and for classes `flagged`, and any reasons.
 
-    `reading` says how the file was written, so that the answer can be written alike.
+    `flagged` counts the flagged rows. `reading` says how the file was written, so that the answer can be written alike.
     """
 
     rows: pd.DataFrame
@@ -74,12 +74,20 @@ class Scorer:
         return replace(self, table=table, run=replace(run, external=external))
 
 
-def score_file(state: AnalysisState, result: Result, source: Source) -> ScoredFile:
+def score_file(state: AnalysisState, result: Result, source: Source, reasons: int = 0) -> ScoredFile:
     scorer = Scorer.of(state, result)
     table, rows = scorer.read(source)
     rows[free_name("score", rows.columns)] = scores = scorer.score(table)
-    if scorer.threshold is None:
-        return ScoredFile(rows, None, table.notes, table.reading)
-    flagged = scores > scorer.threshold
-    rows[free_name("flagged", rows.columns)] = flagged.astype(int)
-    return ScoredFile(rows, int(flagged.sum()), table.notes, table.reading)
+    flagged = None
+    if scorer.threshold is not None:
+        rows[free_name("flagged", rows.columns)] = (scores > scorer.threshold).astype(int)
+        flagged = int((scores > scorer.threshold).sum())
+    if reasons:
+        # Imported here because it brings in the compiler, which scoring alone may not need.
+        from ..inspection.explainer import Explainer
+        from ..inspection.reasons import reason_columns
+
+        texts = reason_columns(Explainer(result, scorer.table), table.frame, scorer.threshold, reasons)
+        for name in texts:
+            rows[free_name(str(name), rows.columns)] = texts[name].to_numpy()
+    return ScoredFile(rows, flagged, table.notes, table.reading)

@@ -84,13 +84,14 @@ def run(file: Path, out: Path, scheduler: str | None, **flags: Any) -> None:
 @click.option(
     "--for-excel", is_flag=True, help="Keep FILE's semicolons and decimal commas, and mark the text as UTF-8."
 )
+@click.option("--reasons", type=click.IntRange(0, 50), default=0, metavar="N", help="Add N reasons to flagged rows.")
 @new_rows
-def score(folder: Path, file: Path, model: str | None, for_excel: bool, **flags: Any) -> None:
+def score(folder: Path, file: Path, model: str | None, for_excel: bool, reasons: int, **flags: Any) -> None:
     """Print FILE's rows with a score and a flag, as CSV. DIR is the output of run, or an analysis file."""
     with _importing():
         from .scoring import score_rows
 
-    score_rows(folder, file, model, read_options(flags), for_excel)
+    score_rows(folder, file, model, read_options(flags), for_excel, reasons)
 
 
 skewlens.add_command(sql)

@@ -10,9 +10,11 @@ from ..data.source import ReadOptions, Source
 from ..storage.spreadsheet import to_csv
 
 
-def score_rows(folder: Path, file: Path, model: str | None, options: ReadOptions, for_excel: bool) -> None:
+def score_rows(
+    folder: Path, file: Path, model: str | None, options: ReadOptions, for_excel: bool, reasons: int
+) -> None:
     source, state = Source.mapped(file, options), from_path(folder, with_file=False)
-    scored = score_file(state, state.result(model), source)
+    scored = score_file(state, state.result(model), source, reasons)
     for note in scored.notes:
         click.echo(note.with_flags(), err=True)
     # Programs get one dialect, whatever the file's was.

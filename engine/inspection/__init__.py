@@ -1,1 +1,1 @@
-"""What needs a fitted model to find out: importance, effects, and its rules as text and SQL."""
+"""What needs a fitted model to find out: importance, effects, reasons for a row, weak spots, and its rules."""

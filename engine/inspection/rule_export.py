@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import InputError
-from ..models.rules import DecisionRule
+from ..models.rules import DecisionRule, amount_text
 from ..models.schema import Schema
 from ..training.result import Result
-from ..wording import exact, number
+from ..wording import exact
+from .phrasing import Phrasing
 
 
 def has_rules(result: Result) -> bool:
@@ -17,15 +18,15 @@ def has_rules(result: Result) -> bool:
 
 def rules_text(result: Result, threshold: float | None) -> str:
     rules, schema = corrected_rules(result)
-    has_gaps = result.dataset.X.isna().any().to_numpy()
+    phrasing = Phrasing(schema, result.dataset.X)
     lines = [f"{result.name}: the first rule that fits a row gives its score."]
     if threshold is not None:
         lines.append(f"A row is flagged as {result.dataset.positive_name} when its score is above {exact(threshold)}.")
     for position, rule in enumerate(rules, start=1):
-        tests = [test.text(schema, say_missing=has_gaps[test.feature], most_levels=1000) for test in rule.conditions]
+        tests = [phrasing.condition(test, most_levels=1000) for test in rule.conditions]
         verdict = "" if threshold is None else ", flagged" if rule.value > threshold else ", not flagged"
         opening = "If " + "\n   and ".join(tests) + "\n   then" if tests else "Otherwise"
-        lines.append(f"\n{position}. {opening} the score is {number(rule.value)}{verdict}.")
+        lines.append(f"\n{position}. {opening} the score is {amount_text(rule.value, digits=4)}{verdict}.")
     return "\n".join(lines) + "\n"
 
 

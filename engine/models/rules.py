@@ -6,10 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..data.spelling import key
+from ..data.spelling import words as name_words
 from ..storable import storable
 from ..types import Bools, Floats
 from ..wording import listing, number
 from .schema import Schema
+
+_CALENDARS = (
+    "january february march april may june july august september october november december",
+    "monday tuesday wednesday thursday friday saturday sunday",
+)
+_YEAR_WORDS = frozenset({"year", "yr", "yyyy", "vintage", "jahr", "année", "año", "anno", "ano", "jaar"})
 
 
 @storable("condition")
@@ -33,13 +41,16 @@ class Condition:
         low, high = max(self.low, other.low), min(self.high, other.high)
         return Condition(self.feature, low, high, codes, self.missing and other.missing)
 
-    def text(self, schema: Schema, *, say_missing: bool = True, most_levels: int = 6) -> str:
-        """'age > 30', 'job is student or retired'. Clear `say_missing` for a column that has no gaps."""
+    def text(self, schema: Schema, *, say_missing: bool = True, most_levels: int = 6, whole: bool = False) -> str:
+        """'age > 30.5', 'job is student or retired'.
+
+        Clear `say_missing` for a column that has no gaps. Set `whole` for one of whole numbers: 'age ≥ 31'.
+        """
         name = schema.features[self.feature].name
         if self._only_missing:
             return f"{name} is missing"
         if self.codes is None:
-            words = self._range(name, number(self.low, 15), number(self.high, 15))
+            words = self._range(name, whole)
         else:
             words = self._levels(name, schema.features[self.feature].levels or (), most_levels)
         if words is None:
@@ -68,14 +79,21 @@ class Condition:
     def _only_missing(self) -> bool:
         return self.low >= self.high if self.codes is None else not self.codes
 
-    def _range(self, name: str, low: str, high: str) -> str | None:
-        if math.isfinite(self.low):
-            return f"{low} < {name} ≤ {high}" if math.isfinite(self.high) else f"{name} > {low}"
-        return f"{name} ≤ {high}" if math.isfinite(self.high) else None
+    def _range(self, name: str, whole: bool) -> str | None:
+        first, last = float(np.floor(self.low)) + 1, float(np.floor(self.high))
+        # Synthetic rows can leave a range with no whole number in it, and a huge float has no next one.
+        whole = whole and first <= last and (first > self.low or first == -math.inf)
+        low, high = (amount_text(limit, name) for limit in ((first, last) if whole else (self.low, self.high)))
+        if not math.isfinite(self.low):
+            return f"{name} ≤ {high}" if math.isfinite(self.high) else None
+        if not math.isfinite(self.high):
+            return f"{name} {'≥' if whole else '>'} {low}"
+        return f"{name} is {low}" if whole and first == last else f"{low} {'≤' if whole else '<'} {name} ≤ {high}"
 
     def _levels(self, name: str, levels: Sequence[str], most: int) -> str | None:
-        inside = [levels[code] for code in self.codes or ()]
-        outside = [level for level in levels if level not in inside]
+        chosen, levels = {levels[code] for code in self.codes or ()}, in_calendar_order(levels)
+        inside = [level for level in levels if level in chosen]
+        outside = [level for level in levels if level not in chosen]
         if not outside:
             return None
         if len(inside) > max(len(outside), 2):
@@ -103,6 +121,24 @@ def merge(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
     for condition in conditions:
         merged[condition.feature] = merged.get(condition.feature, condition).intersect(condition)
     return tuple(merged.values())
+
+
+def amount_text(value: float, column: str = "", digits: int = 15) -> str:
+    """A value of a column as it is usually written: a small one without an exponent, and a year without a comma."""
+    if 1e-15 < abs(value) < 1e-3:
+        return np.format_float_positional(value, digits, fractional=False, trim="-")
+    is_year = 1000 <= value < 3000 and not _YEAR_WORDS.isdisjoint(name_words(column))
+    return number(value, digits).replace(",", "" if is_year else ",")
+
+
+def in_calendar_order(levels: Sequence[str]) -> Sequence[str]:
+    """Months or weekdays, in full or cut short, in their own order. Other levels stay as they are."""
+    for names in _CALENDARS:
+        places = {name[:size]: place for place, name in enumerate(names.split()) for size in range(3, len(name) + 1)}
+        found = {level: places.get(key(level), len(places)) for level in levels}
+        if 2 * sum(key(level) in places for level in levels) > len(levels):
+            return sorted(levels, key=found.__getitem__)
+    return levels
 
 
 def sql_name(name: str) -> str:
