@@ -3,7 +3,7 @@
 import csv
 import io
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import duckdb
 import numpy as np
@@ -62,6 +62,7 @@ def pandas_import(path):
 
 def duckdb_import(path):
     database = duckdb.connect(config={"threads": 1})
+    database.execute("SET TimeZone = 'UTC'")
     database.execute("CREATE TABLE new_rows AS FROM read_csv(?)", [str(path)])
     return database
 
@@ -113,6 +114,7 @@ def one_column(cells, risky):
 def test_a_table_as_an_import_leaves_it_gets_the_dashboards_flags(analysis, answer, load, dialect, position):
     new = accounts(400, seed=1)
     new.loc[::9, "plan"] = "Atlantis"
+    new.loc[1::9, "plan"], new.loc[::50, "paper"] = "Zürich", "Y"
     found = answer(analysis, new, load, dialect, position)
     assert list(found.columns[-2:]) == ["score_new", "flagged_new"]
     assert_same(found, analysis, new, position)
@@ -151,12 +153,34 @@ def test_dates_in_any_layout(answer, layout):
     assert analysis.table.column("x").kind == "date"
     for load, dialect in LOADS[:2]:
         assert_same(answer(analysis, frame, load, dialect), analysis, frame)
+    with suppress(duckdb.Error):
+        assert_same(answer(analysis, frame, duckdb_import, "duckdb"), analysis, frame)
+
+
+def test_a_new_spelling_gets_the_readers_flag_or_stops_the_query(answer):
+    frame, analysis = one_column(["Côte-Nord", "Koln", "NA", "south", "east", "west"], [1, 1, 1, 0, 0, 0])
+    stopped = set()
+    for cell in ("cote nord", "CÔTE-NORD", "Köln", "koln.", "Ｋoln", "n/a", "", "Zürich", "north"):
+        new = frame.replace("NA", cell)
+        try:
+            assert_same(answer(analysis, new, sqlite_import, "sqlite"), analysis, new)
+        except FAILURES:
+            stopped.add(cell)
+    assert stopped.isdisjoint({"n/a", "", "Zürich", "north"})
+
+
+def test_a_placeholder_is_a_gap_however_the_table_writes_it(answer):
+    frame, analysis = one_column([*np.arange(1, 30) / 2, -9999], np.arange(30) > 25)
+    assert analysis.table.column("x").placeholders == (-9999,)
+    for load, dialect in LOADS:
+        assert_same(answer(analysis, frame.replace(-9999, "-9999.00"), load, dialect), analysis, frame)
 
 
 @pytest.mark.parametrize(
     ("cells", "lossy"),
     [
         (["None", "", "gold"], [pandas_import]),
+        (["None", "silver", "gold"], []),
         (["01", "1", "002"], [pandas_import]),
         (["1.250,5", "1.100", "7,25"], []),
         (["1.250.000", "1.100", "987"], []),

@@ -51,7 +51,7 @@ def rules_sql(
         else:
             position = schema.names.index(name)
             tests = [test for test in conditions if test.feature == position]
-            steps = label_steps(column, cells, _Fates(schema.features[position], tests).of)
+            steps = label_steps(column, table, cells, _Fates(schema.features[position], tests).of)
         readings.append([column.first_step(), *steps])
     steps = [
         {alias: value for step in together for alias, value in step.items()}

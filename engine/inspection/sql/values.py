@@ -4,7 +4,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import pandas as pd
@@ -28,12 +28,16 @@ def number_steps(column: SqlColumn, spec: Column, cells: pd.Series) -> list[Step
     texts = cells.index.to_series()
     has_points = bool(texts.str.contains(".", regex=False).any())
     steps = partial(_number_steps, spec=spec, has_points=has_points, is_whole=bool((cells.dropna() % 1 == 0).all()))
+    if cells.dropna().isin((0, 1)).all():
+        cells = pd.concat([cells, pd.Series({"true": 1.0, "false": 0.0})])
     return _mended(steps, column, cells, sql_number)
 
 
 def date_steps(column: SqlColumn, spec: Column, cells: pd.Series) -> list[Step]:
     """The last steps give an alias for each calendar part."""
     moments = cells.dt.strftime("%Y%m%d%H").astype(float)
+    if spec.date_style and spec.last_year == Column.last_year and cells.count():
+        spec = replace(spec, last_year=(cells.min().year + cells.max().year) // 2 + 50)
     steps = _mended(partial(_date_steps, spec=spec), column, moments, lambda moment: str(int(moment)))
     year, month, day, hour, march_year = map(column.alias, ("year", "month", "day", "hour", "march_year"))
     digits = f"CAST({column.alias('value')} AS TEXT)"
@@ -74,10 +78,13 @@ def _number_steps(column: SqlColumn, listed: Branches, spec: Column, has_points:
         (_is_blank(column), "NULL"),
         (_is_plain(digits), f"CAST({digits} AS DOUBLE PRECISION)"),
     ]
+    value = case(branches, column.failure("is not a clear number", "DOUBLE PRECISION"))
+    for placeholder in spec.placeholders:
+        value = f"NULLIF({value}, {sql_number(placeholder)})"
     return [
         {bare: f"TRIM({without(signed, units)})"},
         {digits: f"REPLACE({ungrouped}, ',', '.')"},
-        {column.alias("value"): case(branches, column.failure("is not a clear number", "DOUBLE PRECISION"))},
+        {column.alias("value"): value},
     ]
 
 
@@ -105,7 +112,8 @@ def _date_steps(column: SqlColumn, listed: Branches, spec: Column) -> list[Step]
     layouts = [(f"{padded} LIKE '____-__-__%'", padded)]
     if spec.date_order in ("dmy", "mdy"):
         places = ("4, 2", "1, 2") if spec.date_order == "dmy" else ("1, 2", "4, 2")
-        century = f"CASE WHEN SUBSTR({padded}, 7, 1) < '5' THEN '20' ELSE '19' END"
+        hundreds, last = divmod(spec.last_year, 100)
+        century = f"CASE WHEN SUBSTR({padded}, 7, 2) <= '{last:02}' THEN '{hundreds}' ELSE '{hundreds - 1}' END"
         layouts += [
             (
                 f"{padded} || ' ' LIKE '__-__-__ %'",
