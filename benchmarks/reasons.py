@@ -18,9 +18,9 @@ from threadpoolctl import threadpool_limits
 
 from engine.analysis.opening import open_file
 from engine.analysis.session import Analysis
+from engine.api.explaining import contributions
 from engine.data.dataset import Question
 from engine.data.source import Source
-from engine.inspection.attribution import contributions
 from engine.inspection.background import Background
 from engine.inspection.changes import smallest_changes
 from engine.inspection.explainer import Explainer

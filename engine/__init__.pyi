@@ -1,5 +1,6 @@
 # The public names. Type checkers read this file, and so does the loader in __init__.py.
 from .api.analysing import analyse as analyse
+from .api.explaining import contributions as contributions
 from .api.exploring import explore as explore
 from .api.view import View as View
 from .api.view import load as load

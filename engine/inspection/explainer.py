@@ -1,6 +1,6 @@
 """One fitted model's answers about rows in the user's own columns, on the score that thresholds apply to."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -23,6 +23,12 @@ from .shapley import CreditSampler, shapley_values
 _TYPICAL_ROWS = 4000
 
 
+def input_columns(table: Table, columns: Sequence[str]) -> Ints:
+    """For each of a model's inputs, the position in `columns` of the one that it comes from."""
+    places = {name: position for position, name in enumerate(columns)}
+    return np.array([places[name] for name, _ in feature_origins(table, columns).values()])
+
+
 @dataclass(frozen=True, eq=False)
 class Explainer:
     """`table` is the one that the result was fitted on.
@@ -35,7 +41,7 @@ class Explainer:
 
     def __post_init__(self) -> None:
         if self.result.model is None:
-            raise InputError(f"{self.result.name} is a column of scores, so there is no model here to explain.")
+            raise InputError(f"Only the scores of {self.result.name} are known here, so its rows cannot be explained.")
 
     @property
     def model(self) -> Model:
@@ -48,9 +54,7 @@ class Explainer:
 
     @cached_property
     def column_of(self) -> Ints:
-        """For each of the model's inputs, the position in `columns` of the one that it comes from."""
-        places = {name: position for position, name in enumerate(self.columns)}
-        return np.array([places[name] for name, _ in feature_origins(self.table, self.columns).values()])
+        return input_columns(self.table, self.columns)
 
     @cached_property
     def typical_rows(self) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 
 import engine
 from engine import ForestClassifier, ForestRegressor, InputError, contributions
-from engine.inspection import attribution
+from engine.api import explaining
 from engine.inspection.background import Background
 from engine.inspection.forest_credits import ForestSampler
 from engine.inspection.shapley import shapley_values
@@ -102,6 +102,19 @@ def test_any_pipeline_gets_its_columns_as_they_were_typed(last):
     np.testing.assert_allclose(found, exact_shapley(score, X[:3].to_numpy(), X[-20:].to_numpy()), atol=2e-3)
 
 
+@pytest.mark.parametrize("model", ["logistic", LogisticRegression()])
+def test_a_predictor_is_explained_on_its_calibrated_score_in_the_users_columns(model):
+    table = claims(400).assign(opened=pd.date_range("2024-01-01", periods=400).astype(str))
+    options = {"calibration": "sigmoid", "split": "stratified", "evaluate": "holdout"}
+    predictor = engine.analyse(table, "outcome", models={"mine": model}, **options).predictor("mine")
+    rows, background = table[5:9], table[-50:]
+    found = contributions(predictor, rows, background)
+    assert set(found.columns) == {"amount", "age", "region", "opened"}
+    assert found.index.equals(rows.index)
+    gap = predictor.predict_proba(rows)[:, 1] - predictor.predict_proba(background)[:, 1].mean()
+    np.testing.assert_allclose(found.sum(axis=1), gap, atol=1e-12)
+
+
 def test_arrays_serve_too_and_bad_input_is_named():
     X = np.random.default_rng(0).normal(size=(50, 3))
     line = Ridge().fit(X, X @ [1, 2, 3])
@@ -119,5 +132,5 @@ def test_arrays_serve_too_and_bad_input_is_named():
 
 def test_the_docstrings_example_runs(monkeypatch):
     monkeypatch.setitem(sys.modules, "skewlens", engine)
-    failed, attempted = doctest.testmod(attribution)
+    failed, attempted = doctest.testmod(explaining)
     assert attempted > 0 == failed

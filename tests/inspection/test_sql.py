@@ -160,8 +160,8 @@ def test_dates_in_any_layout(answer, layout):
 def test_a_new_spelling_gets_the_readers_flag_or_stops_the_query(answer):
     frame, analysis = one_column(["Côte-Nord", "Koln", "NA", "south", "east", "west"], [1, 1, 1, 0, 0, 0])
     stopped = set()
-    for cell in ("cote nord", "CÔTE-NORD", "Köln", "koln.", "Ｋoln", "n/a", "", "Zürich", "north"):
-        new = frame.replace("NA", cell)
+    for cell in ("cote nord", "CÔTE-NORD", "Köln", "koln.", "\uff2boln", "n/a", "", "Zürich", "north"):
+        new = frame.assign(x=[*frame["x"][:-1], cell])
         try:
             assert_same(answer(analysis, new, sqlite_import, "sqlite"), analysis, new)
         except FAILURES:
