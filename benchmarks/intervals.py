@@ -243,7 +243,7 @@ Amounts are log-normal (sigma 1.5). A paired figure is the difference from a sec
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=500)
+    parser.add_argument("--trials", type=int, default=400)
     trials = parser.parse_args().trials
     lines = [
         INTRODUCTION.format(target=TARGET, trials=trials, error=100 * 1.96 * np.sqrt(0.95 * 0.05 / trials)),
