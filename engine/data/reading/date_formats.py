@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from string import ascii_lowercase, digits
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..source import DateOrder
-from .numbers import Arrow, normalised
+from .numbers import Arrow, matches, normalised
 
 _MONTH_NAMES = (
     "january januar janvier janv enero ene gennaio gen januari janeiro",
@@ -26,17 +27,20 @@ _MONTH_NAMES = (
     "december dezember dez décembre déc diciembre dic dicembre dezembro",
 )
 _MONTHS = {name: names[:3] for names in _MONTH_NAMES for name in (names[:3], *names.split())}
+_MONTH_SPELLINGS = pa.array(_MONTHS.keys())
 _FORMATS = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y", "%Y %m", "%m %Y", "%b %Y", "%Y %b")
 _MONTH_AND_SHORT_YEAR = "%b %y"
 _BY_ORDER = {"dmy": ("%d %m %Y", "%d %m %y"), "mdy": ("%m %d %Y", "%m %d %y"), "ymd": ("%d %m %Y", "%y %m %d")}
-_SHAPES = {"%Y": r"[12]\d{3}", "%y": r"\d\d", "%m": r"\d\d?", "%d": r"\d\d?", "%b": "[a-z]{3}"}
-# Applied in turn, these leave a day's parts with one space between them.
+_SHAPES = {"%Y": "9999", "%y": "99", "%m": "99?", "%d": "99?", "%b": "aaa"}
+_TO_SPACES = bytes.maketrans(b"-/.", b"   ")
+_TO_SHAPE = bytes.maketrans((digits + ascii_lowercase).encode(), b"9" * 10 + b"a" * 26)
+# Applied in turn, these leave a day's parts with one mark between them.
 _TIDYING = (
     # 2024.01 is a number, and Dec 23 is a day without a year.
     (r"^\d+[., ]+\d+$|^[a-z]+\.? ?\d\d$|^\W.*", ""),
     (r"^(\d{4})(\d\d)(\d\d)$|^(\d\d?)([a-z]{3})(\d+)$", r"\1\4 \2\5 \3\6"),
     (r"(\d)(?:st|nd|rd|th|er)\b| (?:of|de) ", r"\1 "),
-    (r"[-/.,' 年月日년월일]+", " "),
+    (r"[-/.,' 年月日년월일]{2,}|[,'年月日년월일]", " "),
 )
 _CUT = (
     r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?(?P<day>.+?)"
@@ -51,7 +55,10 @@ NO_TIME = np.datetime64("NaT", "us")
 
 def cut(cells: Arrow) -> tuple[Arrow, Arrow]:
     """Each cell's day, and its time of day or ''. In `Mon Jan 09 17:24:00 2023` the day has two pieces."""
-    found = pc.extract_regex(pc.utf8_lower(normalised(cells)), _CUT)
+    text = pc.utf8_lower(normalised(cells))
+    if not matches(text, r"[:h]\d|[ap]m|^[a-z]"):
+        return text, pa.repeat("", len(text))
+    found = pc.extract_regex(text, _CUT)
     day, clock, year = (pc.struct_field(found, name) for name in ("day", "clock", "year"))
     return pc.binary_join_element_wise(day, year, pa.scalar("", day.type)), clock
 
@@ -61,8 +68,11 @@ class Days:
 
     def __init__(self, texts: pa.Array) -> None:
         for pattern, replacement in _TIDYING:
-            texts = pc.replace_substring_regex(texts, pattern, replacement)
-        self._texts = _in_english(pc.ascii_trim_whitespace(texts))
+            texts = pc.replace_substring_regex(texts, pattern, replacement) if matches(texts, pattern) else texts
+        self._texts = _in_english(pc.ascii_trim_whitespace(_translated(texts, _TO_SPACES)))
+        # 09 jan 2023 has the shape 99 aaa 9999. A column has few shapes, and each fits at most one format.
+        shapes = _translated(self._texts.fill_null(""), _TO_SHAPE).dictionary_encode()
+        self._shapes, self._shape_of = shapes.dictionary.to_pylist(), shapes.indices.to_numpy()
 
     def read(self, order: DateOrder, last_year: int = 2049) -> np.ndarray:
         """`order` only counts where a text does not show its own, by a month's name or a leading year."""
@@ -77,27 +87,32 @@ class Days:
         return tuple(sorted({year for found in short for year in (_years(found) % 100).tolist()}))
 
     def _by_format(self, order: DateOrder) -> Iterator[tuple[np.ndarray, np.ndarray, str]]:
-        left = len(self._texts) - self._texts.null_count
         for form in (*_BY_ORDER[order], *_FORMATS, _MONTH_AND_SHORT_YEAR):
             shape = re.sub("%.", lambda part: _SHAPES[part[0]], form)
-            rows = pc.indices_nonzero(pc.match_substring_regex(self._texts, f"^{shape}$")).to_numpy()
-            if len(rows):
+            if any(fits := [bool(re.fullmatch(shape, each)) for each in self._shapes]):
+                rows = np.flatnonzero(np.array(fits)[self._shape_of])
                 texts = self._texts.take(rows).to_numpy(zero_copy_only=False)
                 found = pd.to_datetime(texts, format=form, errors="coerce", cache=False).as_unit("us").to_numpy()
                 # 1000-10 is a code.
                 is_code = ("%d" not in form) & ((_years(found) < 1900) | (_years(found) > 2099))
                 yield rows, np.where(is_code, NO_TIME, found), form
-            if not (left := left - len(rows)):
-                break
+
+
+def _translated(texts: pa.Array, table: bytes) -> pa.Array:
+    """Byte by byte, which is many times as fast as a pattern."""
+    valid, offsets, data = texts.buffers()
+    data = pa.py_buffer(bytes(data or b"").translate(table))
+    return pa.Array.from_buffers(texts.type, len(texts), [valid, offsets, data], offset=texts.offset)
 
 
 def _in_english(texts: pa.Array) -> pa.Array:
-    word = r"[a-zäçéû]{3,}"
-    names = pc.unique(pc.struct_field(pc.extract_regex(texts, f"(?P<word>{word})"), "word")).drop_null()
-    for name in names.filter(pc.is_in(names, pa.array(_MONTHS.keys()))).to_pylist():
-        if name != _MONTHS[name]:
-            texts = pc.replace_substring_regex(texts, f"(^| ){name} ", rf"\1{_MONTHS[name]} ")
-    return texts
+    """With each month's name as its first three letters in English."""
+    if not matches(texts, "[a-z]"):
+        return texts
+    parts = pc.split_pattern(texts, " ")
+    month = pa.array(_MONTHS.values(), texts.type).take(pc.index_in(parts.values, _MONTH_SPELLINGS))
+    parts = pa.ListArray.from_arrays(parts.offsets, pc.coalesce(month, parts.values))
+    return pc.binary_join(parts, pa.scalar(" ", texts.type))
 
 
 def _years(days: np.ndarray) -> np.ndarray:

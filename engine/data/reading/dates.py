@@ -1,5 +1,6 @@
 """Dates and times, spelled out or kept as numbers. Times with an offset from UTC become UTC."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
 _DATE_WORDS = frozenset({"date", "datum", "fecha", "dt", "datetime", "timestamp", "dob"})
 _FIRST_YEAR, _LAST_YEAR = 1000, 2999
+_FEW = 200
+_DAY_IN_NUMBERS = r"^\s*(?:[A-Za-z]{3},? )?(?P<date>\d\d?[-/. ] ?\d\d?[-/. ] ?\d+)"
 _TIME_OF_DAY = r"^\d{1,3}:[0-5]\d(:[0-5]\d(\.\d+)?)?( ?[ap]\.?m\.?)?$"
 # The habits of the program that wrote a column. Another program may put the day and the month the other way round.
 _STYLES = {
@@ -53,18 +56,17 @@ def writing_of(cells: pa.ChunkedArray) -> Writing:
     style = tuple(name for name, pattern in _STYLES.items() if matches(lowered, pattern)) or ("typed",)
     if _iso(drawn) is not None:
         return Writing(style=style)
-    order, example = _order_of(cells)
-    return Writing(order, example, style, Days(cut(drawn)[0]).short_years(order or "dmy"))
+    order, example = _order_of(cells) if matches(lowered, _DAY_IN_NUMBERS) else (None, None)
+    has_short_years = matches(lowered, r"\d{4}") < len(drawn)
+    return Writing(order, example, style, Days(cut(drawn)[0]).short_years(order or "dmy") if has_short_years else ())
 
 
 def _order_of(cells: pa.ChunkedArray) -> tuple[DateOrder | None, str | None]:
     """Every distinct cell counts, since one date such as 31/01/2024 settles the order for all."""
     distinct = pc.unique(pc.utf8_slice_codeunits(cells.drop_null(), 0, len("Wed, 31.01.2024")))
-    dated = r"^\s*(?:[A-Za-z]{3},? )?(?P<date>\d\d?[-/. ] ?\d\d?[-/. ] ?\d+)"
-    distinct = pc.unique(pc.extract_regex(distinct, dated).drop_null().field(0))
-    texts = Days(distinct)
-    # A thousand dates that leave the order open are rare, and only then are the rest worth reading.
-    for days_of in (Days(distinct[:1000]), texts)[: 1 + (len(distinct) > 1000)]:
+    distinct = pc.unique(pc.extract_regex(distinct, _DAY_IN_NUMBERS).drop_null().field(0))
+    # The rest are only worth reading if the first few leave the order open.
+    for days_of in map(Days, (distinct[:_FEW], distinct) if len(distinct) > _FEW else (distinct,)):
         days = {order: days_of.read(order) for order in ORDERS}
         read = {order: np.count_nonzero(~np.isnat(days[order])) for order in ORDERS}
         if read["dmy"] != read["mdy"] or read["ymd"] > read["dmy"]:
@@ -99,11 +101,18 @@ def parse(cells: Arrow, order: DateOrder | None, last_year: int = 2049) -> Parse
     day, clock = cut(distinct)
     days = pc.unique(day)
     values = Days(days).read(order or "dmy", last_year)[_positions(day, days)] + _microseconds(clock_seconds(clock))
-    return Parsed.of(values[_positions(cells, distinct)], cells)
+    return Parsed.of(_plausible(values)[_positions(cells, distinct)], cells)
 
 
 def _positions(cells: Arrow, distinct: pa.Array) -> np.ndarray:
     return np.asarray(pc.index_in(cells, distinct).to_numpy(zero_copy_only=False))
+
+
+def in_any_order(drawn: pa.Array) -> Iterator[Parsed]:
+    """A sample as each order would read it."""
+    day, clock = cut(drawn)
+    days, times = Days(day), _microseconds(clock_seconds(clock))
+    return (Parsed.of(_plausible(days.read(order) + times), drawn) for order in ORDERS)
 
 
 def parse_hours(cells: Arrow) -> Parsed:

@@ -7,16 +7,14 @@ import pyarrow as pa
 
 from ..spelling import words
 from .cells import as_text
-from .numbers import Parsed, matches
+from .numbers import Parsed, matches, signs_in
 
 _LETTER_AND_DIGITS = re.compile(r"[A-Z]{1,2}-?\d{2,}(\.\d+)?")
 _NINES = [10**digits - 1 for digits in range(3, 13)]
 # Surveys put 'refused' and 'not asked' just below the nines, or write them with sevens and eights.
 _HIGH_MARKS = {mark for nines in _NINES for mark in (nines, nines - 1, nines - 2, nines // 9 * 7, nines // 9 * 8)}
-_HIGH_MARKS_AND_FRACTIONS = _HIGH_MARKS | {nines + part for nines in _NINES for part in (0.9, 0.99)}
-_MARKS = np.array(
-    sorted({*_HIGH_MARKS_AND_FRACTIONS, *(-mark for mark in (*_HIGH_MARKS_AND_FRACTIONS, 99, 99.9, 99.99))})
-)
+_FRACTIONS = {nines + part for nines in _NINES for part in (0.9, 0.99)}
+_MARKS = frozenset({*(sign * mark for mark in _HIGH_MARKS | _FRACTIONS for sign in (1, -1)), -99, -99.9, -99.99})
 _NAMES_OF_IDENTIFIERS = frozenset({"id", "no", "nr", "num", "number", "account", "card", "code", "key", "ref"})
 
 
@@ -25,11 +23,11 @@ def are_codes(cells: pa.Array) -> bool:
     if pa.types.is_floating(cells.type):
         return False
     cells = as_text(cells)
-    if not matches(cells, r"^\s*(0\d+|\d{16,}|\d\d+[eE]\d+|\d+[xX*]{2,})\s*$"):
-        return False
     # 860xx is masked, and a power of ten has one digit before its point, unlike 12E3.
-    if matches(cells, r"^\s*(\d\d+[eE]\d+|\d+[xX*]{2,})\s*$") > len(cells) / 10:
+    if signs_in(cells, "eExX*") and matches(cells, r"^\s*(\d\d+[eE]\d+|\d+[xX*]{2,})\s*$") > len(cells) / 10:
         return True
+    if not matches(cells, r"^\s*(0\d+|\d{16,})\s*$"):
+        return False
     digits = [text for cell in cells.to_pylist() if (text := cell.strip()).isdecimal()]
     # Padded quantities all have decimals or none, unlike the diagnoses 038 and 250.01.
     if len(digits) + matches(cells, r"^\d{3}\.\d\d?$") < 0.9 * len(cells):
@@ -51,9 +49,9 @@ def placeholders(values: np.ndarray, usual: np.ndarray | None = None) -> tuple[f
 
     A negative one needs no such distance where nothing else is negative. By default, the other values are the usual.
     """
-    if not len(values) or not np.isin([np.fmin.reduce(values), np.fmax.reduce(values)], _MARKS).any():
+    if not len(values) or _MARKS.isdisjoint((np.fmin.reduce(values), np.fmax.reduce(values))):
         return ()
-    is_mark = np.isin(values, _MARKS)
+    is_mark = np.isin(values, list(_MARKS))
     usual = values[~is_mark] if usual is None else usual
     if np.count_nonzero(~np.isnan(usual)) < 10 or (low := np.nanmin(usual)) == (high := np.nanmax(usual)):
         return ()

@@ -37,23 +37,24 @@ def look_at(name: str, cells: pa.ChunkedArray, wanted: Kind | None) -> Look:
         return Look(wanted)
     if wanted != "date" and (look := _as_numbers(name, drawn, wanted)):
         return look
-    if wanted == "date" or not is_text(drawn) or _are_dates(name, drawn):
+    if wanted == "date" or _are_dates(name, drawn):
         return Look("date", writing=dates.writing_of(decoded(cells)))
     return Look(None)
 
 
 def _as_numbers(name: str, drawn: pa.Array, wanted: Kind | None) -> Look | None:
     """None if the cells may be dates."""
-    if wanted != "category" and is_text(drawn) and numbers.matches(drawn, r"^\s*\d+:\d\d") > len(drawn) / 2:
+    signs = numbers.signs_in(drawn, ":<>≤≥")
+    if wanted != "category" and ":" in signs and numbers.matches(drawn, r"^\s*\d+:\d\d") > len(drawn) / 2:
         return Look("number", is_clock=True) if wanted or mostly_read(dates.parse_hours(drawn)) else Look(None)
     # <1.5 among many measurements is a limit of detection. Among a few labels, it is a band.
-    has_limits = is_text(drawn) and numbers.matches(drawn, numbers.LIMIT) > 0
+    has_limits = bool(signs) and numbers.matches(drawn, numbers.LIMIT) > 0
     has_limits = has_limits and len(drawn.unique()) > _MANY_VALUES + 2
     plain = numbers.without_limits(drawn) if has_limits else drawn
     spelling = numbers.spelling_of(plain, are_numbers=wanted == "number")
     parsed = numbers.parse(plain, spelling.decimal or ".", spelling.unit)
     if wanted is None and dates.are_dates(name, parsed.values):
-        return None
+        return Look("date", writing=dates.writing_of(pa.chunked_array([drawn])))
     lost_digits = lookalikes.have_lost_digits(name, parsed.values)
     if wanted is None and not mostly_read(parsed, leniently=True):
         return None
@@ -63,11 +64,9 @@ def _as_numbers(name: str, drawn: pa.Array, wanted: Kind | None) -> Look | None:
 
 
 def _are_dates(name: str, drawn: pa.Array) -> bool:
-    if dates.are_dates(name, numbers.parse(drawn, numbers.spelling_of(drawn).decimal or ".", None).values):
-        return True
     if not numbers.matches(drawn, numbers.MAY_BE_A_DATE) or dates.are_versions(name, drawn):
         return False
-    return any(mostly_read(dates.parse(drawn, order)) for order in dates.ORDERS)
+    return any(map(mostly_read, dates.in_any_order(drawn)))
 
 
 def mostly_read(parsed: Parsed, leniently: bool = False) -> bool:

@@ -84,6 +84,12 @@ def matches(cells: Arrow, pattern: str) -> int:
     return int(pc.sum(pc.match_substring_regex(cells, pattern)).as_py() or 0)
 
 
+def signs_in(cells: pa.Array, signs: str) -> set[str]:
+    """Those that may occur in a sample: a quick test, since every pattern has to be compiled."""
+    text = bytes(cells.buffers()[2] or b"") if is_text(cells) else b""
+    return {sign for sign in signs if sign.encode() in text}
+
+
 def may_be_values(cells: pa.Array) -> bool:
     return matches(cells, _MAY_BE_A_VALUE) > 0
 

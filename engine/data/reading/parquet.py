@@ -1,12 +1,14 @@
 """Reads Parquet files."""
 
+import math
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ...errors import InputError
-from ..limits import check_bytes, check_shape
+from ..limits import MOST_BYTES, check_bytes, check_shape
 from ..source import ReadOptions, Source
 from .cells import Cells, is_text
 from .dropping import Dropped
@@ -38,20 +40,34 @@ def _read_within_limits(source: Source, facts: pq.FileMetaData) -> pa.Table:
     groups = [facts.row_group(at) for at in range(facts.num_row_groups)]
     chunks = [(facts.schema.column(at), group.column(at)) for group in groups for at in range(facts.num_columns)]
     check_shape(1, 1, source.name, cells=sum(chunk.num_values for _, chunk in chunks))
-    check_bytes(sum(group.total_byte_size for group in groups), source.name)
+    check_bytes(stated := sum(group.total_byte_size for group in groups), source.name)
     check_bytes(sum(leaf.length * chunk.num_values for leaf, chunk in chunks if leaf.length > 0), source.name)
 
     texts = [(leaf.path, chunk) for leaf, chunk in chunks if leaf.physical_type == "BYTE_ARRAY"]
     # Cells that are stored as changes to the one before can only be measured by unpacking a few at a time.
     changes = {path for path, chunk in texts if "DELTA_BYTE_ARRAY" in chunk.encodings}
     repeats = {path for path, chunk in texts if chunk.has_dictionary_page} - changes
-    file, size = pq.ParquetFile(pa.BufferReader(source.data), metadata=facts, read_dictionary=repeats), 0
-    for batch in file.iter_batches(_FEW_ROWS, columns=changes) if changes else ():
+    packed, size = pq.ParquetFile(pa.BufferReader(source.data), metadata=facts, read_dictionary=repeats), 0
+    for batch in packed.iter_batches(_FEW_ROWS, columns=changes) if changes else ():
         check_bytes(size := size + batch.nbytes, source.name)
-    table = file.read()
+    # Keeping repeats packed takes time where there are few, so it is for files that could be over the limit.
+    is_small = size + stated + _most_in_repeats(packed, repeats) <= MOST_BYTES
+    table = (pq.ParquetFile(pa.BufferReader(source.data), metadata=facts) if is_small else packed).read()
     table.validate(full=True)
-    check_bytes(sum(_text_size(chunk) for column in table.columns for chunk in column.chunks), source.name)
+    if not is_small:
+        check_bytes(sum(_text_size(chunk) for column in table.columns for chunk in column.chunks), source.name)
     return table
+
+
+def _most_in_repeats(packed: pq.ParquetFile, paths: set[str]) -> float:
+    """The bytes if every cell were the longest in its dictionary, all of which comes with the first row of a group."""
+    most = 0.0
+    for group in range(packed.num_row_groups if paths else 0):
+        rows = packed.metadata.row_group(group).num_rows
+        for column in next(packed.iter_batches(1, [group], paths, use_threads=False), ()):
+            has_entries = pa.types.is_dictionary(column.type) and len(column.dictionary)
+            most += rows * pc.max(pc.binary_length(column.dictionary)).as_py() if has_entries else math.inf
+    return most
 
 
 def _text_size(cells: pa.Array) -> int:
