@@ -36,7 +36,7 @@ def read_new_rows(source: Source, table: Table, columns: Sequence[str], optional
     options. Those of `optional`, such as the outcome or a weight, are read if the file has them, even if `table` has
     not, and what would have stopped them is a doubt among the notes. Their empty cells are not remarked on.
     """
-    cells = open_cells(source, Needs(text=True, code_pages=_code_pages(table)))
+    cells = open_cells(source, Needs(text=True, legacy_encoding=_legacy_encoding(table)))
     found = _find_columns(cells, table, columns, optional, source.name)
     options = _with_exact_names(source.options, [*found, *(name for name in cells.names if name not in found.values())])
     by_name = dict(zip(cells.names, cells.columns, strict=True))
@@ -60,10 +60,10 @@ def read_new_rows(source: Source, table: Table, columns: Sequence[str], optional
     return NewRows(assemble(source, cells, converted, doubts), pd.DataFrame(written, copy=False))
 
 
-def _code_pages(table: Table) -> tuple[str, ...]:
+def _legacy_encoding(table: Table) -> str | None:
     """Text that is not Unicode is taken to be in the same code page as the training file."""
     encoding = table.reading.encoding
-    return () if encoding is None or encoding.startswith("utf") else (encoding,)
+    return None if encoding is None or encoding.startswith(("utf", "ascii")) else encoding
 
 
 def _find_columns(

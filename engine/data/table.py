@@ -24,9 +24,10 @@ class Column:
 
     The rest records how cells became values. `spellings` pairs each cell of a category that is not written as its
     label with that label, or with None if it counts as missing. Among numbers, `placeholders` such as -9999 count as
-    missing, `has_limits` says that `<1.5` is 1.5, and `is_clock` that `22:30` is 22.5 hours. `lost_digits` marks
-    identifiers that a spreadsheet has rounded, so that equal cells need not mean the same thing. `date_style` names
-    the habits that the dates are written with, and `last_year` is the latest that two digits can stand for.
+    missing, `has_limits` says that `<1.5` is 1.5 (None in format 1, where it was missing), and `is_clock` that
+    `22:30` is 22.5 hours. `lost_digits` marks identifiers that a spreadsheet has rounded, so that equal cells need
+    not mean the same thing. `date_style` names the habits that the dates are written with, and `last_year` is the
+    latest that two digits can stand for.
     """
 
     name: str
@@ -39,7 +40,7 @@ class Column:
     guessed: bool = False
     spellings: tuple[tuple[str, str | None], ...] = ()
     placeholders: tuple[float, ...] = ()
-    has_limits: bool = False
+    has_limits: bool | None = None
     is_clock: bool = False
     lost_digits: bool = False
     date_style: tuple[str, ...] = ()

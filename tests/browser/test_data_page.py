@@ -54,9 +54,11 @@ def test_choices_about_an_upload_survive_other_pages_a_refresh_and_a_bad_file(se
 def test_a_refused_file_can_be_read_another_way_and_its_own_scores_explored(server, page):
     page.goto(server.url)
     scored = CLAIMS[["amount", "outcome"]].replace("fraud", "不正、疑い")
-    upload(page, scored.to_csv(index=False).encode("cp932"))
-    expect(page.get_by_text("name its encoding")).to_be_visible()
-    pick(page, "Encoding", "Japanese (Shift JIS)")
+    upload(page, scored.to_csv(index=False).replace("\n", "\n1,2,3\n", 1).encode("cp932"))
+    expect(page.get_by_text("mend or drop that line")).to_be_visible()
+    page.get_by_role("textbox", name="Drop rows").fill("2")
+    page.keyboard.press("Enter")
+    click(page, "不正、疑い (Japanese)")
     expect(page.get_by_text("30 of 300 rows have outcome = 不正、疑い")).to_be_visible()
 
     pick(page, "Scores you already have", "amount")

@@ -45,7 +45,7 @@ SAME_TABLE = {
     "title and header between blocks": lines(HEADER, *ROWS[:50], "Abroad", HEADER, *ROWS[50:]),
     "codes above the names": lines("X1,X2,X3,Y", HEADER, *ROWS),
     "arff": lines(
-        *("% Claims", "@RELATION claims", "@attribute amount real", "@attribute 'age' integer"),
+        *("% Claims of", "last year", "@RELATION claims", "@attribute amount real", "@attribute 'age' integer"),
         *("@attribute region string", "@attribute outcome {ok,fraud}", "@data", *ROWS),
     ),
     "keel": lines(
@@ -157,6 +157,14 @@ def test_skipped_rows_can_be_kept(kind):
 def test_two_columns_find_their_names_among_rows_that_are_just_as_full(top):
     pair = CLAIMS[["amount", "outcome"]]
     assert_same(read(f"{top}\n{pair.to_csv(index=False, header=False)}"), pair)
+
+
+def test_one_named_column_beside_row_numbers_keeps_its_name():
+    assert_same(read(CLAIMS[["amount"]].to_csv()), CLAIMS[["amount"]].reset_index(names="column 1"))
+
+
+def test_a_control_character_in_plain_text_raises_no_doubt():
+    assert not read("a,b\n" + "1,x\n" * 500 + "2,\x7fy\x1a\n").doubts
 
 
 def test_blank_and_repeated_names_become_distinct():

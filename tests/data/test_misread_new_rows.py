@@ -166,6 +166,13 @@ def test_a_table_of_format_1_keeps_its_date_order_for_any_spelling():
     assert read_new_rows(new, old, COLUMNS).typed.fingerprint == REFERENCE.fingerprint
 
 
+def test_a_table_of_format_1_keeps_its_limits_as_gaps():
+    cells = pd.DataFrame({"crp": ["<1.5", "", *range(2, 40)], "y": "a"})
+    table = read(cells)
+    old = replace(table, columns=tuple(replace(column, has_limits=None) for column in table.columns))
+    assert [read_new_rows(source(cells), each, ["crp"]).typed.column("crp").missing for each in (table, old)] == [1, 2]
+
+
 def test_a_thousands_mark_that_training_never_had_is_settled_by_size():
     table = read(pd.DataFrame({"income": range(20_000, 60_000, 1000), "y": "a"}))
     for text in ('income,y\n"24,320",a\n', "income;y\n24.320;a\n", "income;y\n24,320;a\n"):

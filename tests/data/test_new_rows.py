@@ -70,9 +70,10 @@ def test_cells_are_echoed_as_typed_for_the_same_rows():
     assert len(table.frame) == 60
 
 
-def test_new_rows_inherit_an_encoding_that_had_to_be_named():
-    data = TYPED.assign(region="Север").to_csv(index=False).encode("cp1251")
-    table = read(data, encoding="cp1251")
-    for new in (source(data), source(data.decode("cp1251"))):
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r"])
+def test_new_rows_inherit_an_encoding_that_had_to_be_named(encoding):
+    data = TYPED.assign(region="Север").to_csv(index=False).encode(encoding)
+    table = read(data, encoding=encoding)
+    for new in (source(data), source(data.decode(encoding))):
         found = read_new_rows(new, table, ["region"])
         assert found.typed.frame.region[0] == found.written.region[0] == "Север"

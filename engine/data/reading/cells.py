@@ -15,10 +15,10 @@ SAMPLE_SIZE = 1000
 
 @dataclass(frozen=True)
 class Needs:
-    """`text` keeps numbers as they were typed. `code_pages`, if given, are expected of text that is not Unicode."""
+    """`text` keeps numbers as they were typed. `legacy_encoding`, if given, is expected of text that is not Unicode."""
 
     text: bool = False
-    code_pages: tuple[str, ...] = ()
+    legacy_encoding: str | None = None
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ def _parse_numbers(column: Column, cells: pa.ChunkedArray) -> tuple[Column, Pars
     plain = numbers.without_limits(cells) if column.has_limits else cells
     parsed = numbers.parse(plain, column.decimal or ".", column.unit)
     # The sample may have missed the only cells at a limit.
-    if parsed.strays and not column.has_limits and numbers.matches(pa.array(parsed.strays), numbers.LIMIT):
+    if parsed.strays and column.has_limits is False and numbers.matches(pa.array(parsed.strays), numbers.LIMIT):
         return _parse_numbers(replace(column, has_limits=True), cells)
     return column, parsed
 

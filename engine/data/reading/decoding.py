@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from collections.abc import Sequence
 
 import chardet
 import numpy as np
@@ -33,14 +32,19 @@ _BLOCK, _EXCERPT = 4096, 64 * 1024
 _MOST_ANSWERS, _WORDS_SHOWN = 4, 3
 
 
-def as_utf8(source: Source, code_pages: Sequence[str] = ()) -> tuple[Bytes, str, tuple[Note, ...]]:
-    """The text in UTF-8 without a byte-order mark, the encoding that it had, and any doubt about that."""
+def as_utf8(source: Source, expected: str | None = None) -> tuple[Bytes, str, tuple[Note, ...]]:
+    """The text in UTF-8 without a byte-order mark, the encoding that it had, and any doubt about that.
+
+    New rows that are not Unicode are `expected` to have the encoding of their training file.
+    """
     data, named = source.data, source.options.encoding
     # Only bytes beyond ASCII tell encodings apart, and a large file may have its first one near the end.
     telling = np.flatnonzero(np.maximum.reduceat(np.frombuffer(data, np.uint8), np.arange(0, len(data), _BLOCK)) > 127)
     start = int(telling[0]) * _BLOCK if len(telling) else 0
     excerpt = data[start : start + 2 * _EXCERPT]
-    ranked = [named] if named else _likely_encodings(excerpt, code_pages or tuple(CODE_PAGES))
+    ranked = [named] if named else _likely_encodings(excerpt)
+    if expected and not named and not ranked[0].startswith("utf"):
+        ranked.insert(0, expected)
     try:
         encoding = codecs.lookup(ranked[0]).name
         text = "" if encoding == "utf-8" and not len(telling) else str(data, encoding)
@@ -54,12 +58,12 @@ def as_utf8(source: Source, code_pages: Sequence[str] = ()) -> tuple[Bytes, str,
         ) from error
     if encoding == "utf-8":
         return data[3:] if text.startswith("\ufeff") else data, encoding, ()
-    doubts = () if named or encoding.startswith("utf") else (_doubt(excerpt, ranked),)
+    doubts = () if named or encoding.startswith("utf") or not len(telling) else (_doubt(excerpt, ranked),)
     return text.removeprefix("\ufeff").encode(), encoding, doubts
 
 
-def _likely_encodings(excerpt: bytes, code_pages: Sequence[str]) -> list[str]:
-    allowed = (*_UNICODE, *code_pages)
+def _likely_encodings(excerpt: bytes) -> list[str]:
+    allowed = (*_UNICODE, *CODE_PAGES)
     found = chardet.detect_all(excerpt, True, max_bytes=_EXCERPT, include_encodings=allowed, compat_names=False)
     return ["utf-8" if each["encoding"] in (None, "ascii", "utf-8-sig") else str(each["encoding"]) for each in found]
 

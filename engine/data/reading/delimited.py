@@ -28,7 +28,7 @@ _MOST_FOOTNOTES = 10
 
 
 def read_text(source: Source, needs: Needs) -> Cells:
-    data, encoding, doubts = as_utf8(source, needs.code_pages)
+    data, encoding, doubts = as_utf8(source, needs.legacy_encoding)
     _refuse_other_formats(data, source)
     data, dropped = without_lines(data, source.options)
     cells = weka.read_arff(data, source) if weka.OPENING.match(data) else _read_delimited(data, source, needs)

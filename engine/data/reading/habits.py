@@ -31,6 +31,8 @@ def with_habits(cells: Cells, looks: Sequence[Look], options: ReadOptions, train
             if not mark and not decimal and look.ambiguity and (separator != "," or "," in look.ambiguity.example):
                 mark = _mark_by_size(look.ambiguity.example, training.frame[name])
             look = look._replace(decimal=mark, ambiguity=None if mark else look.ambiguity)
+            # A model of format 1 may have learnt cells such as <1.5 as gaps.
+            look = look._replace(has_limits=None) if before.has_limits is None and before.missing else look
         elif name in training.frame and look.kind == "date":
             look = _like_dates(look, training.column(name), training.frame[name], options, same_dates)
         informed.append(look)

@@ -163,7 +163,11 @@ def _first_row(rows: list[Row], profile: _Profile) -> tuple[int, bool]:
 
 def _may_be_names(row: Row, profile: _Profile) -> bool:
     is_comment = row.filled[0].startswith(("#", "sep=")) and len(row.filled) < profile.usual_filled
-    return profile.is_wide(row) and not is_comment
+    # R and pandas leave the name of a first column of row numbers blank.
+    fills_the_rest = (
+        len(row.cells) == profile.width and not row.cells[0].strip() and len(row.filled) == profile.width - 1
+    )
+    return (profile.is_wide(row) or fills_the_rest) and not is_comment
 
 
 def _merit(rows: list[Row], at: int, profile: _Profile) -> tuple[bool, int, bool]:

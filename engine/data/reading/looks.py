@@ -21,7 +21,7 @@ class Look(NamedTuple):
     unit: str | None = None
     ambiguity: numbers.Ambiguity | None = None
     writing: dates.Writing = dates.Writing()
-    has_limits: bool = False
+    has_limits: bool | None = False
     is_clock: bool = False
     lost_digits: bool = False
     last_year: int | None = None

@@ -10,7 +10,7 @@ from ..limits import check_cell, check_shape
 from ..source import Bytes, Kind, ReadOptions, Source
 from .cells import Cells
 
-OPENING = re.compile(rb"(?i)\s*(?:%[^\n]*\n\s*)*@relation\b")
+OPENING = re.compile(rb"(?is)\s*(?:%.{0,100000}?\n\s*)?@relation\b")
 _NAME = r"""^\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*"""
 # The library knows neither dates nor KEEL's additions, and would cut the decimals off an 'integer'.
 _AS_PLAIN_ARFF = (
@@ -28,6 +28,9 @@ def read_arff(data: Bytes, source: Source) -> Cells:
     lines = str(data, "utf-8").replace("<null>", "?").replace("\r\n", "\n").split("\n")
     check_cell(max(map(len, lines)), f"A line of {source.name}")
     start = next((at for at, line in enumerate(lines) if line.strip().lower().startswith("@data")), len(lines))
+    # Published files have comments that run on without their mark.
+    first = next((at for at, line in enumerate(lines) if line.strip().lower().startswith("@relation")), 0)
+    lines[:first] = [""] * first
     for pattern, replacement in _AS_PLAIN_ARFF:
         lines[:start] = [re.sub(pattern, replacement, line, flags=re.IGNORECASE) for line in lines[:start]]
     check_shape(len(lines) - start - 2, sum(line.startswith("@attribute") for line in lines[:start]), source.name)
