@@ -119,6 +119,7 @@ def _factor(pair: Comparison) -> float | None:
     # Pounds for kilograms: most are out of range, and unlike a counter's, their spread has grown with their size.
     old_spread, new_spread = (np.subtract(*np.quantile(sizes, (0.9, 0.1))) for sizes in (old_sizes, new_sizes))
     is_stretched = 0.6 * factor * old_spread < new_spread < factor * old_spread / 0.6
+    is_enough = is_enough and len(np.unique(old_sizes)) > HANDFUL
     return factor if max(factor, 1 / factor) >= 2 and is_enough and outside >= 0.8 and is_stretched else None
 
 
@@ -162,7 +163,10 @@ def _other_labels(pair: Comparison) -> Note | None:
         return None
     absent = shares[~shares.index.isin(pair.new.values.categories)]
     gone = absent[absent * pair.filled > HANDFUL]
-    if share < 0.9 and not gone.sum() / 2 <= share <= 2 * gone.sum():
+    is_one_for_one = len(pair.unseen) <= len(gone) and gone.sum() / 2 <= share <= 2 * gone.sum()
+    # One label in every row is rather next month's name, or a new branch's.
+    is_one_batch = unseen == pair.filled and len(pair.unseen) == 1 and len(counts) > 2
+    if is_one_batch or not (share >= 0.9 or is_one_for_one):
         return None
     replaced = gone if len(gone) else absent if len(absent) else shares
     return Note(

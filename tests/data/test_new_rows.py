@@ -50,7 +50,7 @@ def test_a_missing_column_is_named():
 
 
 def test_surprises_are_noted_and_a_column_of_another_kind_is_refused():
-    new = TYPED.assign(age=["old", *TYPED.age[1:]], region=["West", *TYPED.region[1:]])
+    new = TYPED.assign(age=["old", *TYPED.age[1:]], region="West")
     assert [note.text.split(",")[0] for note in typed(source(new), TABLE, COLUMNS).notes] == ["In 'age'", "In 'region'"]
     with pytest.raises(InputError, match="'age' held numbers in training"):
         typed(source(TYPED.assign(age="old")), TABLE, COLUMNS)
