@@ -33,9 +33,14 @@ def percent(share: float) -> str:
     return f"{share * 100:.{decimals}f}".removesuffix(".0") + "%"
 
 
-def count(amount: int, noun: str, plural: str | None = None) -> str:
+def whole(amount: float) -> str:
+    """A number of rows. A sum of weights keeps decimals only where it is small."""
+    return number(float(amount), 3) if abs(amount) < 100 else f"{amount:,.0f}"
+
+
+def count(amount: float, noun: str, plural: str | None = None) -> str:
     """'1 row', '1,200 rows'."""
-    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+    return f"{whole(amount)} {noun if amount == 1 else plural or noun + 's'}"
 
 
 def listing(items: Sequence[str], joiner: str = "and", most: int = 6) -> str:

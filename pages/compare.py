@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.common import controls, session, tabs
-from pages.panels import compare, resampling
+from pages.panels import calibration, compare, resampling
 
 heading = st.container(horizontal=True, vertical_alignment="bottom")
 heading.title("Compare", width="stretch")
@@ -13,12 +13,13 @@ with heading:
     part = controls.row_set(evaluation)
 
 if evaluation.task == "regression":
-    compare.ranking(evaluation, part)
+    compare.ranking(analysis, evaluation, part)
 else:
     views = {
         "Leaderboard": compare.ranking,
         "On equal terms": compare.equal_terms,
-        "Are the probabilities right?": compare.calibration,
+        "Score bands": compare.bands,
+        "Are the probabilities right?": calibration.show,
         "Does resampling help?": lambda *_: resampling.show(analysis),
     }
-    tabs.show(views, "compare-tab", evaluation, part)
+    tabs.show(views, "compare-tab", analysis, evaluation, part)

@@ -1,7 +1,7 @@
 """From a dataset and its results to an evaluation, which knows neither."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -40,7 +40,7 @@ def evaluate(
         (is_trained, *(result.key for result in results)),
         lambda: {name: _predictions(basis.table, dataset, results, *part) for name, part in parts.items()},
     )
-    models = tuple(map(_candidate, results))
+    models = tuple(_candidate(result, _suspect_sets(dataset, parts)) for result in results)
     return Evaluation(dataset.task, subject, models, sets, roles, decisions, dataset.question.seed, dataset.cache)
 
 
@@ -73,9 +73,15 @@ def _predictions(table: Table, dataset: Dataset, results: Sequence[Result], titl
     )
 
 
-def _candidate(result: Result) -> Candidate:
+def _suspect_sets(dataset: Dataset, names: Iterable[str]) -> tuple[str, ...]:
+    """Those that the model behind a column of scores may have been trained on, for all that the user has said."""
+    unseen = dataset.unseen_by_imports
+    return () if unseen == "all" else tuple(name for name in names if name != unseen)
+
+
+def _candidate(result: Result, suspect_sets: tuple[str, ...]) -> Candidate:
     variant, sentences = result.variant, []
-    if variant.is_imported:
+    if variant.is_imported and "test" in suspect_sets:
         sentences.append("Its scores came with the file, so this report cannot tell which rows it was trained on.")
     if variant.is_external:
         sentences.append(f"It is the user's own {variant.params['estimator']}, whose scores are saved without it.")
@@ -94,6 +100,7 @@ def _candidate(result: Result) -> Candidate:
         seconds,
         settings,
         " ".join(sentences),
+        suspect_sets if variant.is_imported else (),
     )
 
 

@@ -3,12 +3,14 @@
 import click
 
 from ..analysis.state import AnalysisState
+from ..data.dataset import UNSEEN_ROWS
 from ..evaluation.comparison import MEASURES, TASK_MEASURES
 from ..evaluation.evaluation import Candidate, Evaluation
-from ..evaluation.tables import leaderboard, performances
-from ..evaluation.thresholds import chosen_model, cost_of, threshold_of
-from ..evaluation.verdict import judge
-from ..wording import count, exact, number
+from ..evaluation.ranking import verdict_of
+from ..evaluation.tables import leaderboard
+from ..evaluation.thresholds import chosen_model, cost_of, expectation_of, threshold_of
+from ..notes import Note
+from ..wording import count, exact, number, whole
 
 
 def print_notes(state: AnalysisState) -> None:
@@ -26,25 +28,33 @@ def print_figures(evaluation: Evaluation) -> None:
     measures, part, rows = TASK_MEASURES[evaluation.task], evaluation.roles.judging, evaluation.judged
     has_classes = evaluation.task == "classification"
     rare = f", {int(rows.actual.sum()):,} with {evaluation.subject.positive_name}" if has_classes else ""
-    click.echo(f"On {len(rows.actual):,} {rows.title}{rare}:")
+    click.echo(f"On {rows.counted}{rare}:")
     board = leaderboard(evaluation, part).set_index("Model")
     for model in evaluation.models:
         figures = [f"{MEASURES[key].title} {board.at[model.name, MEASURES[key].title]}" for key in measures[:2]]
         click.echo(f"{model.name}: {', '.join(figures)}")
         if has_classes:
+            if expectation := expectation_of(evaluation, model):
+                click.echo(f"  {expectation.sentence}")
             click.echo(f"  {_at_threshold(evaluation, model)}")
     if len(evaluation.models) > 1:
-        click.echo(judge(performances(evaluation, part), measures[0]).sentence)
+        click.echo(_verdict(evaluation))
         best = f"the best on {evaluation.sets[evaluation.roles.choosing].title}"
         why = "as the settings say" if evaluation.decisions.model else best
         click.echo(f"The report and the score command use {chosen_model(evaluation).name}, {why}.")
+
+
+def _verdict(evaluation: Evaluation) -> str:
+    verdict = verdict_of(evaluation, evaluation.roles.judging)
+    remedies = UNSEEN_ROWS if verdict.awaits_unseen_rows else ()
+    return Note("verdict", verdict.sentence, remedies).with_flags()
 
 
 def _at_threshold(evaluation: Evaluation, model: Candidate) -> str:
     threshold = threshold_of(evaluation, model).value
     seen = evaluation.scored(model).counts().at(threshold)
     alarms = count(seen.fp, "false alarm")
-    text = f"Above {exact(threshold)} it catches {seen.tp:,} and misses {seen.fn:,}, with {alarms}."
+    text = f"Above {exact(threshold)} it catches {whole(seen.tp)} and misses {whole(seen.fn)}, with {alarms}."
     if evaluation.decisions.costs_in_force is None:
         return text
     cost, volume = cost_of(evaluation, model, threshold)[0], evaluation.decisions.volume or seen.total

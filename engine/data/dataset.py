@@ -24,6 +24,10 @@ NO_TEST_ROWS: dict[str, Any] = {"evaluate": "auto"} | dict.fromkeys(
     ["test_share", "test_file", "test_where", "test_from"]
 )
 
+UNSEEN_ROWS = (
+    Remedy("It saw none of these rows", {"scores_unseen": True}),
+    Remedy("Name the rows that it never saw", {"test_where": None}),
+)
 SPLIT_AT_RANDOM = (Remedy("Split at random", {"split": "stratified"}),)
 
 

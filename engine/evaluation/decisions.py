@@ -42,7 +42,8 @@ class Decisions:
 
     A model's threshold is the one in `by_hand`, else that of its rule in `own_rules`, else that of `rule`.
     Rules go by the model's name, so they carry over to a refit. Numbers go by the result's key, so they do not.
-    `base_rate` and `volume` describe the rows expected in use.
+    `base_rate` and `volume` describe the rows expected in use. An analysis from before models were recommended by the
+    rule's objective `recommends_by_auc`, until a rule is next chosen.
     """
 
     model: str | None = None
@@ -53,6 +54,7 @@ class Decisions:
     costs: Costs | None = None
     base_rate: float | None = None
     volume: float | None = None
+    recommends_by_auc: bool = False
 
     def __post_init__(self) -> None:
         for spelling in (self.rule, *self.own_rules.values()):
@@ -86,6 +88,7 @@ class Decisions:
             own_rules={**self.own_rules, name: rule},
             by_hand={other: hand_set for other, hand_set in self.by_hand.items() if other != key},
             costs=self.costs_in_force,
+            recommends_by_auc=False,
         )
 
     def with_name(self, old: str, new: str) -> "Decisions":

@@ -19,7 +19,7 @@ class Candidate:
     """A model as evaluation knows it. `key` changes whenever its scores do, and not when it is renamed.
 
     `seconds` is None for scores that were made elsewhere, of whose training nothing is known. `method` holds
-    sentences on how the scores were made.
+    sentences on how the scores were made. `suspect_sets` are those that it may have been trained on.
     """
 
     name: str
@@ -30,6 +30,7 @@ class Candidate:
     seconds: float | None = None
     settings: Mapping[str, Any] = field(default_factory=dict, compare=False)
     method: str = ""
+    suspect_sets: tuple[str, ...] = ()
 
     @property
     def is_imported(self) -> bool:

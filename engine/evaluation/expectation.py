@@ -1,10 +1,12 @@
 """What a rule should give on new rows, where its threshold was chosen on the only scores that there are."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..types import Floats, Ints
+from ..wording import percent
 from .bootstrap import resampled_weights
 from .business import Terms
 from .cuts import Candidates
@@ -22,6 +24,26 @@ class Expectation:
 
     recall: Estimate
     precision: Estimate
+
+    @property
+    def sentence(self) -> str:
+        recall, precision = (_spelled(rate) for rate in (self.recall, self.precision))
+        if math.isnan(self.precision.value):
+            return "On rows that did not choose the threshold, this rule flags nobody."
+        return (
+            f"On rows that did not choose the threshold, this rule catches {recall} of the positives, "
+            f"and {precision} of its alerts are right."
+        )
+
+
+def even_folds(scored: Scored, seed: int, count: int = 5) -> Ints:
+    """For rows that came in no folds. Groups stay whole, and those with a positive are dealt out first."""
+    unit_of = (
+        np.arange(len(scored.actual)) if scored.groups is None else np.unique(scored.groups, return_inverse=True)[1]
+    )
+    has_positive = np.bincount(unit_of, scored.actual) > 0
+    order = np.lexsort((np.random.default_rng(seed).random(len(has_positive)), ~has_positive))
+    return np.argsort(order)[unit_of] % count
 
 
 def expected(
@@ -64,6 +86,10 @@ def threshold_range(
             cuts.append(cut_by(rule, Candidates(drawn, terms, sums)).position)
     low, high = np.quantile(cuts or [counts.cut(threshold)], [TAIL, 1 - TAIL], method="nearest")
     return min(counts.threshold(int(low)), threshold), max(counts.threshold(int(high)), threshold)
+
+
+def _spelled(rate: Estimate) -> str:
+    return percent(rate.value) + f" ({percent(rate.low)} to {percent(rate.high)})" * math.isfinite(rate.low)
 
 
 def _rates(scored: Scored, threshold: float, terms: Terms) -> tuple[Estimate, Estimate]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from ..types import Floats, Ints
+from ..types import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,16 @@ class Predictions:
     groups: Ints | None = None
     raw: Mapping[str, Floats] = field(default_factory=dict)
     folds: Ints | None = None
+
+    @property
+    def counted(self) -> str:
+        """'500 test rows', 'all 2,000 rows'."""
+        before, after = ("all ", "rows") if self.title == "all rows" else ("", self.title)
+        return f"{before}{len(self.actual):,} {after}"
+
+    @cached_property
+    def scored_by_all(self) -> Bools:
+        return ~np.any([np.isnan(scores) for scores in self.scores.values()], axis=0)
 
     def known(self, model_key: str) -> Ints | slice:
         """Which of the rows this model has scored."""

@@ -33,6 +33,11 @@ class ThresholdRule:
         return self.numbers[1] if len(self.numbers) > 1 else CONFIDENCE_ASKED.default
 
     @property
+    def spelling(self) -> str:
+        numbers = self.entry.separator.join(map(exact, self.numbers))
+        return f"{self.kind}:{numbers}" if numbers else self.kind
+
+    @property
     def title(self) -> str:
         return self.fill(self.entry.title)
 

@@ -1,12 +1,18 @@
 """An evaluation's figures as the plain values that results.json holds."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+
+from .comparison import TASK_MEASURES
 from .evaluation import Candidate, Evaluation
-from .tables import point_figures
-from .thresholds import chosen_model, cost_of, threshold_of
+from .intervals import measure_intervals
+from .ranking import performance
+from .tables import calibration_of
+from .thresholds import chosen_model, cost_of, expectation_of, threshold_of
 
 
 def summarise(evaluation: Evaluation) -> dict[str, Any]:
@@ -20,13 +26,31 @@ def summarise(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def _model_summary(evaluation: Evaluation, model: Candidate) -> dict[str, Any]:
-    figures = point_figures(evaluation, model, evaluation.roles.judging)
-    summary: dict[str, Any] = {key: value if math.isfinite(value) else None for key, value in figures.items()}
+    measured = performance(evaluation, model, evaluation.roles.judging)
+    summary: dict[str, Any] = {name: measured.values[name] for name in TASK_MEASURES[evaluation.task]}
+    intervals: dict[str, Any] = {name: measured.estimate(name)[1:] for name in summary}
     if evaluation.task == "classification":
-        threshold = threshold_of(evaluation, model)
-        summary |= {"threshold": threshold.value, **asdict(evaluation.scored(model).counts().at(threshold.value))}
-        summary |= {"rule": threshold.reason, "goal_reached": threshold.reached}
+        threshold, scored = threshold_of(evaluation, model), evaluation.scored(model)
+        counts, check = scored.counts(), calibration_of(evaluation, model, evaluation.roles.judging)
+        summary |= {"ks": counts.ks, "gini": counts.gini, "threshold": threshold.value}
+        summary |= asdict(counts.at(threshold.value)) | {"rule": threshold.reason, "goal_reached": threshold.reached}
+        intervals |= measure_intervals(scored, threshold.value)
         if evaluation.decisions.costs_in_force is not None:
-            summary["cost"] = cost_of(evaluation, model, threshold.value)[0]
-    settings = {name: list(value) if isinstance(value, tuple) else value for name, value in model.settings.items()}
-    return summary | {"settings": settings}
+            summary["cost"], *intervals["cost"] = cost_of(evaluation, model, threshold.value)
+        calibration = {name: getattr(check, name) for name in ("slope", "intercept", "observed_over_expected")}
+        summary["calibration"] = {name: figure.value for name, figure in calibration.items()}
+        intervals |= {f"calibration_{name}": figure[1:] for name, figure in calibration.items()}
+        if (expectation := expectation_of(evaluation, model)) is not None:
+            summary["expected"] = {name: rate.value for name, rate in vars(expectation).items()}
+            intervals |= {f"expected_{name}": rate[1:] for name, rate in vars(expectation).items()}
+    return _plain(summary | {"intervals": intervals, "settings": model.settings})
+
+
+def _plain(value: Any) -> Any:
+    """As JSON would give it back."""
+    if isinstance(value, Mapping):
+        return {name: _plain(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    value = value.item() if isinstance(value, np.generic | np.ndarray) else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,22 +1,24 @@
 """An evaluation's figures as tables. The pages, the exports and the report all show these."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
-from ..wording import free_name, number
+from ..wording import free_name, number, percent, whole
+from .bands import score_bands
 from .business import Terms
-from .comparison import MEASURES, TASK_MEASURES, Estimate, Performance, measure_performance, point_measures
+from .calibration import CalibrationCheck, check_calibration
+from .comparison import Estimate, Performance, point_measures
 from .counts import CELLS, Cell, Confusion, cell_of
 from .evaluation import Candidate, Evaluation
+from .intervals import intervals_at_cuts
+from .objective import OBJECTIVE
+from .ranking import performances
 from .reliability import Reliability, reliability
 from .rules import apply_rule
 from .spelling import parse_rule
-
-
-def performance(evaluation: Evaluation, model: Candidate, part: str) -> Performance:
-    return evaluation.remember(
-        model, part, "performance", lambda: measure_performance(evaluation.scored(model, part), evaluation.task)
-    )
 
 
 def point_figures(evaluation: Evaluation, model: Candidate, part: str) -> dict[str, float]:
@@ -25,21 +27,12 @@ def point_figures(evaluation: Evaluation, model: Candidate, part: str) -> dict[s
     )
 
 
-def performances(evaluation: Evaluation, part: str) -> dict[str, Performance]:
-    """By name, best first on the task's first measure."""
-    first = TASK_MEASURES[evaluation.task][0]
-    sign = -1 if MEASURES[first].higher_is_better else 1
-    measured = [(model.name, performance(evaluation, model, part)) for model in evaluation.models]
-    return dict(sorted(measured, key=lambda pair: np.nan_to_num(sign * pair[1].values[first], nan=np.inf)))
-
-
 def leaderboard(evaluation: Evaluation, part: str) -> pd.DataFrame:
     """As text for reading: each measure with its 95% interval."""
     rows = []
     for name, measured in performances(evaluation, part).items():
-        cells = {MEASURES[key].title: _with_interval(measured.estimate(key), key) for key in measured.values}
-        seconds = evaluation.model(name).seconds
-        rows.append({"Model": name, **cells, "Fit time": "imported" if seconds is None else f"{number(seconds, 2)} s"})
+        cells = {measured.measures[key].title: _with_interval(measured, key) for key in measured.values}
+        rows.append({"Model": name, **cells})
     return pd.DataFrame(rows)
 
 
@@ -76,10 +69,18 @@ def threshold_table(evaluation: Evaluation, part: str, most: int = 10_000) -> pd
     names = (*CELLS, "recall", "precision", "specificity", "fpr", "accuracy", "f1", "mcc")
     tables = []
     for model in evaluation.models:
-        counts = evaluation.scored(model, part).counts()
+        scored = evaluation.scored(model, part)
+        counts = scored.counts()
         cuts = counts.spread_cuts(most)
-        columns = {name: getattr(counts.curve, name)[cuts] for name in names}
-        tables.append(pd.DataFrame({"model": model.name, "threshold": map(counts.threshold, cuts), **columns}))
+        seen, thresholds = counts.curve.take(cuts), np.array([counts.threshold(cut) for cut in cuts])
+        columns = {name: getattr(seen, name) for name in names}
+        intervals = intervals_at_cuts(scored, cuts)
+        for name in names:
+            columns |= dict(zip((f"{name}_low", f"{name}_high"), intervals.get(name, ()), strict=False))
+        # Net benefit takes the threshold for the risk at which one would act, so it needs probabilities.
+        is_risk = scored.is_probability & (thresholds > 0) & (thresholds < 1)
+        columns["net_benefit"] = seen.net_benefit(np.where(is_risk, thresholds, np.nan))
+        tables.append(pd.DataFrame({"model": model.name, "threshold": thresholds, **columns}))
     return pd.concat(tables, ignore_index=True)
 
 
@@ -100,6 +101,57 @@ def reliability_of(evaluation: Evaluation, model: Candidate, part: str, raw: boo
     )
 
 
+def calibration_of(evaluation: Evaluation, model: Candidate, part: str, raw: bool = False) -> CalibrationCheck:
+    return evaluation.remember(
+        model, part, ("calibration", raw), lambda: check_calibration(evaluation.scored(model, part, raw))
+    )
+
+
+def calibration_table(evaluation: Evaluation, part: str, raw: bool = False) -> pd.DataFrame:
+    rows = []
+    for model in evaluation.models:
+        check = calibration_of(evaluation, model, part, raw)
+        figures = {
+            "Slope": check.slope,
+            "Intercept": check.intercept,
+            "Observed over expected": check.observed_over_expected,
+        }
+        cells = {title: _spelled(figure, "{:.2f}".format) for title, figure in figures.items()}
+        rows.append(
+            {"Model": model.name, **(cells if check.is_probability else dict.fromkeys(cells, "not a probability"))}
+        )
+    return pd.DataFrame(rows)
+
+
+def band_numbers(evaluation: Evaluation, model: Candidate, part: str) -> pd.DataFrame:
+    return evaluation.remember(model, part, "bands", lambda: score_bands(evaluation.scored(model, part)))
+
+
+def bands(evaluation: Evaluation, model: Candidate, part: str) -> pd.DataFrame:
+    """As text for reading, from the highest scores down."""
+    return pd.DataFrame(
+        {
+            "Scores": " to ".join(dict.fromkeys(number(end, 3) for end in (band.lowest_score, band.highest_score))),
+            "Rows": whole(band.rows),
+            "Positives": whole(band.positives),
+            "Rate": _spelled(Estimate(band.rate, band.rate_low, band.rate_high), percent),
+            "Lift": f"{band.lift:.2f}×",
+            "Rows so far": percent(band.flagged),
+            "Positives so far": percent(band.capture),
+            "Lift so far": f"{band.cumulative_lift:.2f}×",
+        }
+        for band in band_numbers(evaluation, model, part).itertuples()
+    )
+
+
+def bands_sentence(evaluation: Evaluation, model: Candidate, part: str) -> str:
+    top, counts = band_numbers(evaluation, model, part).iloc[0], evaluation.scored(model, part).counts()
+    return (
+        f"The {percent(top['flagged'])} of {evaluation.subject.unit} that {model.name} scores highest hold "
+        f"{percent(top['capture'])} of the positives. KS is {counts.ks:.3f} and Gini {counts.gini:.3f}."
+    )
+
+
 def rows_in_cell(
     evaluation: Evaluation, model: Candidate, part: str, threshold: float, cell: Cell, most: int
 ) -> tuple[pd.DataFrame, int]:
@@ -116,10 +168,19 @@ def rows_in_cell(
     return rows, len(inside)
 
 
-def _with_interval(estimate: Estimate, measure: str) -> str:
+def _with_interval(measured: Performance, measure: str) -> str:
+    estimate = measured.estimate(measure)
     if np.isnan(estimate.value):
         return "not a probability" if measure in ("brier", "log_loss") else "undefined"
-    in_units = measure in ("rmse", "mae")
-    decimals = 4 if abs(estimate.value) < 0.1 else 3
-    value, low, high = (number(figure, 3) if in_units else f"{figure:.{decimals}f}" for figure in estimate)
-    return value if np.isnan(estimate.low) else f"{value} ({low} to {high})"
+    if measure in ("rmse", "mae", OBJECTIVE):
+        is_share = "{percent}" in measured.measures[measure].phrase
+        return _spelled(estimate, percent if is_share else partial(number, digits=3))
+    return _spelled(estimate, f"{{:.{4 if abs(estimate.value) < 0.1 else 3}f}}".format)
+
+
+def _spelled(estimate: Estimate, spell: Callable[[float], str]) -> str:
+    if np.isnan(estimate.value):
+        return "undefined"
+    return spell(estimate.value) + (
+        "" if np.isnan(estimate.low) else f" ({spell(estimate.low)} to {spell(estimate.high)})"
+    )

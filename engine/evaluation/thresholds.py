@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from ..errors import InputError
 from ..types import Floats
 from ..wording import number
 from .business import Terms, cost_with_interval, near_best_range
 from .decisions import RESERVED_SHARE, Pin
 from .evaluation import Candidate, Evaluation
+from .expectation import Expectation, even_folds, expected
 from .guarantee import shortage
+from .objective import Objective, merit, objective_of
 from .rules import RuleOutcome, apply_rule
 from .scored import Scored
 from .spelling import ThresholdRule, parse_rule
@@ -58,18 +58,50 @@ def chosen_model(evaluation: Evaluation) -> Candidate:
 
 
 def best_model(evaluation: Evaluation, among: list[Candidate] | None = None) -> Candidate:
-    """By ROC AUC on the choosing rows, or by squared error when a number is predicted."""
+    """By the user's objective on the choosing rows, of the models that cannot have been trained on those."""
     if not evaluation.models:
         raise InputError("No model has been fitted yet.")
-    part = evaluation.roles.choosing
+    part, models = evaluation.roles.choosing, among or list(evaluation.models)
+    objective = None
+    if not evaluation.decisions.recommends_by_auc:
+        objective = objective_in_force(evaluation)
+        models = [model for model in models if part not in model.suspect_sets] or models
 
-    def merit(model: Candidate) -> float:
-        scored = evaluation.scored(model, part)
-        if evaluation.task == "regression":
-            return -float(np.average((scored.scores - scored.actual) ** 2, weights=scored.weights))
-        return float(np.nan_to_num(scored.counts().roc_auc))
+    def merit_of(model: Candidate) -> tuple[float, ...]:
+        return evaluation.remember(
+            model,
+            part,
+            ("merit", objective and (objective.rule, objective.terms)),
+            lambda: merit(
+                evaluation.scored(model, part), evaluation.task, objective, amounts_of(evaluation, model, part)
+            ),
+        )
 
-    return max(among or evaluation.models, key=lambda m: evaluation.remember(m, part, "merit", lambda: merit(m)))
+    return models[0] if len(models) == 1 else max(models, key=merit_of)
+
+
+def objective_in_force(evaluation: Evaluation) -> Objective | None:
+    """That of the rule. Where the rule has none, whoever has entered costs wants them low."""
+    if evaluation.task == "regression":
+        return None
+    decisions, terms = evaluation.decisions, terms_of(evaluation)
+    own = objective_of(parse_rule(decisions.rule), terms)
+    return objective_of(parse_rule("cost"), terms) if own is None and decisions.costs_in_force else own
+
+
+def expectation_of(evaluation: Evaluation, model: Candidate) -> Expectation | None:
+    """What the model's rule gives on rows that did not choose it. None unless the judging rows themselves chose."""
+    threshold, part = threshold_of(evaluation, model), evaluation.roles.judging
+    if threshold.rule is None or threshold.part != part:
+        return None
+    rule, terms, rows = parse_rule(threshold.rule), terms_of(evaluation), evaluation.judged
+
+    def compute() -> Expectation:
+        scored = evaluation.scored(model)
+        folds = even_folds(scored, evaluation.seed) if rows.folds is None else rows.folds[rows.known(model.key)]
+        return expected(rule, scored, folds, terms, amounts_of(evaluation, model, part), evaluation.seed)
+
+    return evaluation.remember(model, part, ("expected", rule, terms), compute)
 
 
 def threshold_of(evaluation: Evaluation, model: Candidate) -> Threshold:

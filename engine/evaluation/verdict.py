@@ -18,6 +18,7 @@ class Verdict:
     leader: str | None
     leads: Mapping[str, Estimate]
     sentence: str
+    awaits_unseen_rows: bool = False
 
 
 def judge(performances: Mapping[str, Performance], measure: str) -> Verdict:

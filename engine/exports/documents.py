@@ -2,16 +2,29 @@
 
 from typing import Any
 
+import numpy as np
+
 from ..analysis.state import AnalysisState
 from ..evaluation.summary import summarise
 from ..evaluation.thresholds import best_model, chosen_model
+from ..inspection.inspector import Inspector
+from ..progress import Monitor
+from ..views.influence import importance_figure
 from ..views.pictures import PICTURES
 from ..views.report import build_report
+from ..views.report.sections import Section
 from ..views.theme import Picture
+from ..wording import listing
 
 
 def report_of(state: AnalysisState) -> str:
-    return build_report(state.evaluation, _pictures(state))
+    return build_report(state.evaluation, sections_of(state))
+
+
+def sections_of(state: AnalysisState) -> list[Section]:
+    """Those that need more than scores."""
+    sections = [_columns_that_matter(state), Section("What the models learned", pictures=_pictures(state))]
+    return [section for section in sections if section and (section.answer or section.pictures)]
 
 
 def results_of(state: AnalysisState) -> dict[str, Any]:
@@ -23,6 +36,23 @@ def results_of(state: AnalysisState) -> dict[str, Any]:
         "notes": [note.with_flags() for note in state.notes],
         "failed": {name: note.with_flags() for name, note in state.failures.items()},
     }
+
+
+def _columns_that_matter(state: AnalysisState) -> Section | None:
+    if (result := state.result()).model is None:
+        return None
+    inspector = Inspector(result)
+    importance = inspector.importance(Monitor())
+    leading = [
+        inspector.features[column].name for column in np.argsort(-importance.mean)[:3] if importance.mean[column] > 0
+    ]
+    answer = (
+        f"{result.name} leans most on {listing(leading)}." if leading else f"No column matters much to {result.name}."
+    )
+    caption = f"{result.name}: how much worse it does when one column is shuffled"
+    return Section(
+        "The columns that matter", answer, pictures=[Picture(caption, importance_figure(inspector, importance))]
+    )
 
 
 def _pictures(state: AnalysisState) -> list[Picture]:

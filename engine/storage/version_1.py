@@ -98,7 +98,7 @@ def upgrade(pieces: dict[str, Any]) -> dict[str, Any]:
 
 def upgrade_settings(fields: dict[str, Any]) -> dict[str, Any]:
     """The same for the JSON of a settings file."""
-    decisions = fields.get("decisions", {})
+    decisions = fields.get("decisions", {}) | {"recommends_by_auc": True}
     decisions["pins"] = [_pin(pin) for pin in decisions.get("pins", ())]
     return fields | {"question": RELEASED_QUESTION | fields["question"], "decisions": decisions, "defaults": DEFAULTS}
 
@@ -115,6 +115,8 @@ def _upgrade_record(record: Record) -> Record:
             fields["problem"] = _note(fields["problem"]) if fields["problem"] else None
         case "question":
             fields = RELEASED_QUESTION | fields
+        case "decisions":
+            fields["recommends_by_auc"] = True
         case "pin":
             fields = _pin(fields)
         case "run" if fields["model"] is not None:

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from ..evaluation.comparison import Estimate
 from ..evaluation.counts import Confusion
 from ..evaluation.reliability import Reliability
-from ..wording import number, percent, shorten
+from ..wording import number, percent, shorten, whole
 from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure, row_labels
 
 
@@ -54,7 +54,7 @@ def reliability_figure(curves: Mapping[str, Reliability], colours: Mapping[str, 
             line={"color": colours[name]},
             error_y={"array": curve.high - rate, "arrayminus": rate - low, "thickness": 1, "width": 0},
             text=[
-                f"Says {percent(said)}; {percent(share)} of {rows:,} rows are"
+                f"Says {percent(said)}; {percent(share)} of {whole(rows)} rows are"
                 for said, share, rows in zip(curve.mean_score, curve.rate, curve.rows, strict=True)
             ],
             hovertemplate="%{text}",
@@ -73,20 +73,20 @@ def reliability_figure(curves: Mapping[str, Reliability], colours: Mapping[str, 
 def matrix_html(matrix: Confusion, positive_name: str, negative_name: str) -> str:
     """A small confusion matrix with totals, each cell shaded by its share of its row."""
 
-    def row(name: str, colour: str, *cells: tuple[int, str]) -> str:
+    def row(name: str, colour: str, *cells: tuple[float, str]) -> str:
         total = sum(amount for amount, _ in cells)
         shaded = "".join(
             f'<td style="background:{colour}{round(16 + 110 * amount / max(total, 1)):02x}">'
-            f"<b>{amount:,}</b><small>{word}</small></td>"
+            f"<b>{whole(amount)}</b><small>{word}</small></td>"
             for amount, word in cells
         )
         heading = f'<th scope="row" title="{html.escape(name)}">{html.escape(shorten(name, 30))}</th>'
-        return f"<tr>{heading}{shaded}<td>{total:,}</td></tr>"
+        return f"<tr>{heading}{shaded}<td>{whole(total)}</td></tr>"
 
     return (
         '<table class="matrix"><tr><td></td><th>Flagged</th><th>Not flagged</th><th>Total</th></tr>'
         + row(positive_name, POSITIVE, (matrix.tp, "caught"), (matrix.fn, "missed"))
         + row(negative_name, NEGATIVE, (matrix.fp, "false alarms"), (matrix.tn, "left alone"))
-        + f'<tr><th scope="row">Total</th><td>{matrix.flagged:,}</td><td>{matrix.fn + matrix.tn:,}</td>'
-        f"<td>{matrix.total:,}</td></tr></table>"
+        + f'<tr><th scope="row">Total</th><td>{whole(matrix.flagged)}</td><td>{whole(matrix.fn + matrix.tn)}</td>'
+        f"<td>{whole(matrix.total)}</td></tr></table>"
     )

@@ -10,12 +10,16 @@ from engine.evaluation.evaluation import Evaluation
 from engine.training.result import Result
 
 from . import notices
+from .text import plain
 
 COLUMN_WIDTH = 340
 
 
 def row_set(evaluation: Evaluation) -> str:
     titles = {part: evaluation.sets[part].title.capitalize() for part in evaluation.shown_sets}
+    if len(titles) == 1:
+        st.caption(plain(f"Measured on {evaluation.judged.title}"), width="content")
+        return evaluation.roles.judging
     part = st.segmented_control(
         "Measured on",
         list(titles),

@@ -1,29 +1,39 @@
-"""The Compare page's leaderboard, side-by-side matrices and reliability curves."""
+"""The Compare page's leaderboard, side-by-side matrices and score bands."""
+
+from dataclasses import replace
 
 import streamlit as st
 
+from engine.analysis.session import Analysis
+from engine.data.dataset import UNSEEN_ROWS
 from engine.evaluation import tables
-from engine.evaluation.comparison import MEASURES, TASK_MEASURES
 from engine.evaluation.evaluation import Evaluation
-from engine.evaluation.verdict import judge
-from engine.views.comparison import intervals_figure, matrix_html, reliability_figure
-from engine.wording import exact, listing, percent
-from pages.common import charts
+from engine.evaluation.ranking import measures_of, verdict_of
+from engine.evaluation.ranking import performances as performances_of
+from engine.evaluation.thresholds import best_model, chosen_model, expectation_of
+from engine.views.comparison import intervals_figure, matrix_html
+from engine.wording import exact, number, percent
+from pages.common import charts, controls
 from pages.common.text import model_label, plain
 
 
-def ranking(evaluation: Evaluation, part: str) -> None:
+def ranking(analysis: Analysis, evaluation: Evaluation, part: str) -> None:
     with st.spinner("Working out the intervals"):
-        performances = tables.performances(evaluation, part)
-    measures = TASK_MEASURES[evaluation.task]
-    titles = {key: MEASURES[key].title for key in measures}
+        performances = performances_of(evaluation, part)
+    measures, described = measures_of(evaluation), next(iter(performances.values())).measures
+    titles = {key: described[key].title for key in measures}
     picked = st.pills("Judge by", measures, default=measures[0], required=True, format_func=titles.__getitem__)
-    verdict = judge(performances, measure := picked or measures[0])
+    verdict = verdict_of(evaluation, part, measure := picked or measures[0])
     st.markdown(f"#### {plain(verdict.sentence)}")
-    help_by_title = {measure.title: st.column_config.TextColumn(help=measure.help) for measure in MEASURES.values()}
-    st.dataframe(tables.leaderboard(evaluation, part), hide_index=True, column_config=help_by_title, height="content")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _ask_for_unseen_rows(analysis) if verdict.awaits_unseen_rows else _recommendation(analysis, evaluation)
+    board = tables.leaderboard(evaluation, part)
+    seconds = (evaluation.model(name).seconds for name in board["Model"])
+    board["Fit time"] = ["imported" if each is None else f"{number(each, 2)} s" for each in seconds]
+    help_by_title = {each.title: st.column_config.TextColumn(help=each.help) for each in described.values()}
+    st.dataframe(board, hide_index=True, column_config=help_by_title, height="content")
     grouped = ", counting each group of rows as one case" * (evaluation.sets[part].groups is not None)
-    st.caption(f"95% intervals on {evaluation.sets[part].title}{grouped}.")
+    st.caption(f"95% intervals on {plain(evaluation.sets[part].title)}{grouped}.")
     if verdict.leader is None:
         return
     colours = _colours(evaluation)
@@ -40,7 +50,7 @@ def ranking(evaluation: Evaluation, part: str) -> None:
             st.caption("A line that crosses zero is too close to call. The lines allow for comparing several models.")
 
 
-def equal_terms(evaluation: Evaluation, part: str) -> None:
+def equal_terms(_: Analysis, evaluation: Evaluation, part: str) -> None:
     subject, models = evaluation.subject, evaluation.models
     with st.container(horizontal=True, vertical_alignment="bottom"):
         terms = ["The same recall", "The same number of alerts"]
@@ -63,23 +73,35 @@ def equal_terms(evaluation: Evaluation, part: str) -> None:
     )
 
 
-def calibration(evaluation: Evaluation, part: str) -> None:
-    subject, models = evaluation.subject, evaluation.models
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        names = [model.name for model in models]
-        shown = st.multiselect("Models", names, names[:4], width=640)
-        raw = any(model.is_calibrated for model in models) and st.toggle("Raw scores, before any correction")
-    chosen = [model for model in models if model.name in shown]
-    usable = [model for model in chosen if evaluation.scored(model, part, raw).is_probability]
-    if others := [model.name for model in chosen if model not in usable]:
-        st.info(plain(f"The scores of {listing(others)} are not probabilities. Calibrate them on the Models page."))
-    if usable:
-        curves = {model.name: tables.reliability_of(evaluation, model, part, raw) for model in usable}
-        charts.show(reliability_figure(curves, _colours(evaluation), subject.positive_name), "Reliability curves")
-        st.caption(
-            "Rows are binned by score (a reliability curve). On the dashed line, a score of 10% means that 10% of "
-            "such rows are positive. Below it the model overstates the risk. Bars are 95% intervals."
-        )
+def bands(analysis: Analysis, evaluation: Evaluation, part: str) -> None:
+    answer = st.container()
+    model = evaluation.model(controls.model(analysis, analysis.results(), chosen_model(evaluation).name, "bands").name)
+    answer.markdown(f"#### {plain(tables.bands_sentence(evaluation, model, part))}")
+    st.dataframe(tables.bands(evaluation, model, part), hide_index=True, height="content")
+    st.caption(
+        "Rows in about equal parts, from the highest scores down. Lift is the rate over the base rate. KS is the "
+        "widest gap between the shares of positives and of negatives that a threshold flags. Gini is 2 × AUC − 1."
+    )
+
+
+def _ask_for_unseen_rows(analysis: Analysis) -> None:
+    none_of_them, some = UNSEEN_ROWS
+    st.button(none_of_them.label, on_click=analysis.ask, kwargs=dict(none_of_them.changes))
+    st.page_link("pages/data.py", label=f"{some.label}, under Test split", icon=":material/table:")
+
+
+def _recommendation(analysis: Analysis, evaluation: Evaluation) -> None:
+    """The rows shown may have another leader: choosing by them would spoil them as a test."""
+    chosen, best = chosen_model(evaluation), best_model(evaluation)
+    words = []
+    if evaluation.task == "classification" and (expectation := expectation_of(evaluation, chosen)):
+        words.append(f"{chosen.name} is in use. {expectation.sentence}")
+    if len(evaluation.models) > 1:
+        words.append(f"{best.name} is recommended, as the best on {evaluation.sets[evaluation.roles.choosing].title}.")
+    st.markdown(plain(" ".join(words)), width="content")
+    if best is not chosen and st.button(plain(f"Use {best.name} in place of {chosen.name}"), f"use-{best.key}"):
+        analysis.decide(lambda decisions: replace(decisions, model=best.name))
+        st.rerun()
 
 
 def _colours(evaluation: Evaluation) -> dict[str, str]:

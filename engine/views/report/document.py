@@ -11,30 +11,30 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ...evaluation.comparison import TASK_MEASURES
 from ...evaluation.evaluation import Evaluation
-from ...evaluation.tables import leaderboard, performances
+from ...evaluation.ranking import verdict_of
+from ...evaluation.tables import leaderboard
 from ...evaluation.thresholds import chosen_model
-from ...evaluation.verdict import judge
 from .. import regression
 from ..explorer import assets
 from ..explorer.payload import offline_payload
-from ..theme import PLOTLY_CONFIG, Picture
+from ..theme import PLOTLY_CONFIG
 from .headline import describe_decision
 from .method import describe_method
+from .sections import Section, score_sections
 
 _HERE = Path(__file__).parent
 
 
-def build_report(evaluation: Evaluation, pictures: Sequence[Picture] = ()) -> str:
+def build_report(evaluation: Evaluation, sections: Sequence[Section] = ()) -> str:
     """The whole HTML file. It holds the judging rows' scores and aggregates, and none of the table's rows."""
     chosen, part = chosen_model(evaluation), evaluation.roles.judging
-    pictures = [*_own_pictures(evaluation), *pictures]
-    verdict = judge(performances(evaluation, part), TASK_MEASURES[evaluation.task][0])
+    verdict = verdict_of(evaluation, part)
+    sections = [*_own_sections(evaluation), *score_sections(evaluation, chosen), *sections]
     return _render(
         "report.html.jinja",
         evaluation,
-        pictures,
+        sections,
         chosen=chosen.name,
         verdict=verdict.sentence,
         is_leader=verdict.leader in (None, chosen.name),
@@ -45,17 +45,19 @@ def build_report(evaluation: Evaluation, pictures: Sequence[Picture] = ()) -> st
 
 def build_inline(evaluation: Evaluation) -> str:
     """The explorer alone, for a notebook. Its frame keeps it apart from the notebook's page and from other cells."""
-    page = _render("inline.html.jinja", evaluation, _own_pictures(evaluation))
+    page = _render("inline.html.jinja", evaluation, _own_sections(evaluation))
     title = html.escape(f"Skewlens: {evaluation.subject.title}")
     frame = 'width="100%" height="900" style="border:0" allow="fullscreen"'
     return f'<iframe title="{title}" {frame} srcdoc="{html.escape(page)}"></iframe>'
 
 
-def _own_pictures(evaluation: Evaluation) -> list[Picture]:
-    return [regression.banded_picture(evaluation)] if evaluation.task == "regression" else []
+def _own_sections(evaluation: Evaluation) -> list[Section]:
+    if evaluation.task == "classification":
+        return []
+    return [Section("The predictions in pictures", pictures=[regression.banded_picture(evaluation)])]
 
 
-def _render(template: str, evaluation: Evaluation, pictures: Sequence[Picture], **words: Any) -> str:
+def _render(template: str, evaluation: Evaluation, sections: Sequence[Section], **words: Any) -> str:
     payload = offline_payload(evaluation) if evaluation.task == "classification" else None
     packed = {name: gzip.compress(pack(), 1, mtime=0) for name, pack in payload.scores.items()} if payload else {}
     return (
@@ -64,11 +66,11 @@ def _render(template: str, evaluation: Evaluation, pictures: Sequence[Picture], 
         .render(
             title=evaluation.subject.title,
             decision=describe_decision(evaluation),
-            captions=[picture.caption for picture in pictures],
+            sections=sections,
             data={
                 "explorer": payload and payload.data,
                 "scores": {name: b64encode(scores).decode() for name, scores in packed.items()},
-                "figures": [json.loads(picture.figure.to_json()) for picture in pictures],
+                "figures": [json.loads(picture.figure.to_json()) for each in sections for picture in each.pictures],
                 "plotlyConfig": PLOTLY_CONFIG,
             },
             styles=assets.styles() + (_HERE / "report.css").read_text(encoding="utf-8"),

@@ -8,8 +8,8 @@ from ...evaluation.comparison import MEASURES
 from ...evaluation.counts import Confusion
 from ...evaluation.evaluation import Candidate, Evaluation
 from ...evaluation.intervals import rate_intervals
-from ...evaluation.tables import performance
-from ...wording import exact, number, percent
+from ...evaluation.ranking import performance
+from ...wording import exact, number, percent, whole
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,12 @@ def describe_decision(evaluation: Evaluation) -> Headline:
     seen = scored.counts().at(threshold.value)
     intervals = rate_intervals(scored, threshold.value)
 
-    def fact(name: str, rows: int, rate: str, of: str) -> Fact:
+    def fact(name: str, rows: float, rate: str, of: str) -> Fact:
         low, high = intervals[rate]
         if math.isnan(low):
-            return Fact(name, f"{rows:,}", f"There are no {of}", "")
-        share = f"{percent(getattr(seen, rate))} of {seen.fraction(rate)[1]:,} {of}"
-        return Fact(name, f"{rows:,}", share, f"{percent(low)} to {percent(high)}")
+            return Fact(name, f"{whole(rows)}", f"There are no {of}", "")
+        share = f"{percent(getattr(seen, rate))} of {whole(seen.fraction(rate)[1])} {of}"
+        return Fact(name, f"{whole(rows)}", share, f"{percent(low)} to {percent(high)}")
 
     facts = [
         fact("Catches", seen.tp, "recall", "positives"),
@@ -52,9 +52,11 @@ def describe_decision(evaluation: Evaluation) -> Headline:
     if evaluation.decisions.costs_in_force is not None:
         facts.append(_cost(evaluation, model, threshold.value))
     summary = (
-        f"{_tested_on(evaluation, model)}, {seen.positives:,} of them with "
+        f"{_tested_on(evaluation, model)}, {whole(seen.positives)} of them with "
         f"{evaluation.subject.positive_name}. {_alerts(seen, intervals['precision'])} Threshold: {threshold.reason}."
     )
+    if (expectation := thresholds.expectation_of(evaluation, model)) is not None:
+        summary = f"{expectation.sentence} {summary}"
     headline = f"Use {model.name}, and flag scores above {exact(threshold.value)}"
     return Headline(headline, summary, facts, _warnings(evaluation, threshold))
 
@@ -62,14 +64,18 @@ def describe_decision(evaluation: Evaluation) -> Headline:
 def _tested_on(evaluation: Evaluation, model: Candidate) -> str:
     """Nothing is known of which rows a model made elsewhere has seen."""
     unseen = "" if model.is_imported else " that it had never seen"
-    return f"It was tested on {len(evaluation.judged.actual):,} {evaluation.subject.unit}{unseen}"
+    rows = evaluation.judged
+    if rows.folds is not None and not model.is_imported:
+        unseen = ", each scored by a fit that had never seen it"
+    weighted = "" if rows.weights is None else f", which by their weights stand for {whole(rows.weights.sum())}"
+    return f"It was tested on {len(rows.actual):,} {evaluation.subject.unit}{unseen}{weighted}"
 
 
 def _alerts(seen: Confusion, interval: tuple[float, float]) -> str:
     if not seen.flagged:
         return "It flags none."
     low, high = map(percent, interval)
-    return f"It flags {seen.flagged:,}, and {percent(seen.precision)} of those alerts are right ({low} to {high})."
+    return f"It flags {whole(seen.flagged)}, and {percent(seen.precision)} of those alerts are right ({low} to {high})."
 
 
 def _cost(evaluation: Evaluation, model: Candidate, threshold: float) -> Fact:
@@ -77,7 +83,7 @@ def _cost(evaluation: Evaluation, model: Candidate, threshold: float) -> Fact:
     total, *ends = thresholds.cost_of(evaluation, model, threshold)
     sign = -1 if total < 0 else 1
     low, high = sorted(sign * end for end in ends)
-    rows = f"for {number(terms.volume or len(scored.actual))} {evaluation.subject.unit}"
+    rows = f"for {whole(terms.volume or scored.row_weights.sum())} {evaluation.subject.unit}"
     if terms.volume is not None:
         rows += " in use"
     if terms.base_rate is not None:

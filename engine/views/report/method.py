@@ -1,6 +1,7 @@
 """How the data was split and the model and threshold chosen, as headed paragraphs."""
 
 from ...evaluation import thresholds
+from ...evaluation.comparison import MEASURES, TASK_MEASURES
 from ...evaluation.evaluation import Candidate, Evaluation
 from ...wording import exact, number
 
@@ -12,14 +13,16 @@ def describe_method(evaluation: Evaluation) -> dict[str, str]:
         paragraphs["Threshold"] = _threshold(decision.threshold)
         if evaluation.decisions.costs_in_force is not None:
             paragraphs["Costs"] = _costs(evaluation)
-    grouped = "" if evaluation.judged.groups is None else " Related rows are resampled as whole groups."
+    grouped = "" if evaluation.judged.groups is None else " Each group of related rows counts as one case."
     paragraphs["Intervals"] = f"All are 95% intervals, for the chance in which rows happened to be tested.{grouped}"
     return paragraphs
 
 
 def _model(evaluation: Evaluation, model: Candidate) -> str:
     best = thresholds.best_model(evaluation)
-    did_best = f"did best of {len(evaluation.models)} models on {evaluation.sets[evaluation.roles.choosing].title}"
+    objective = None if evaluation.decisions.recommends_by_auc else thresholds.objective_in_force(evaluation)
+    measure = MEASURES[TASK_MEASURES[evaluation.task][0]] if objective is None else objective.measure
+    did_best = f"did best on {evaluation.sets[evaluation.roles.choosing].title} ({measure.title})"
     if len(evaluation.models) == 1:
         text = f"{model.name} was the only model."
     elif best.name == model.name:
