@@ -12,12 +12,13 @@ import pandas as pd
 from ..errors import InputError
 from ..models.base import Features, Model
 from ..models.trees.ensemble import Ensemble
+from ..models.trees.structure import Tree
 from ..types import Floats, Ints
 from .background import Background
-from .forest_credits import ForestSampler
+from .forest_credits import ForestSampler, as_forest
 from .influence import Score
 from .shapley import CreditSampler, shapley_values
-from .walks import WalkSampler
+from .walks import PAIRS, WalkSampler
 
 _TREES_IN_A_PART = 50
 
@@ -69,12 +70,16 @@ def sampler_for(
     model: Model, correction: Score | None, background: Background, column_of: Ints, seed: int
 ) -> CreditSampler:
     """The quickest way to a model's Shapley values, on its score after any correction."""
+    if isinstance(tree := getattr(model, "tree_", None), Tree):
+        return ForestSampler(as_forest(tree, (correction or np.asarray)(tree.values)), background, column_of, seed)
     trees = getattr(model, "trees_", None)
     if isinstance(trees, Ensemble) and correction is None:
         return ForestSampler(trees, background, column_of, seed)
     if isinstance(trees, Ensemble) and len(trees) >= 2 * _TREES_IN_A_PART:
         return WalkSampler([_corrected(part, correction) for part in _parts(trees)], background, column_of, seed)
-    return WalkSampler([_corrected(model.score_encoded, correction)], background, column_of, seed)
+    # A list of rules is all steps, so its walks differ most, but they cost least.
+    pairs = 4 * PAIRS if hasattr(model, "rules") else PAIRS
+    return WalkSampler([_corrected(model.score_encoded, correction)], background, column_of, seed, pairs)
 
 
 def _parts(trees: Ensemble) -> list[Score]:

@@ -15,11 +15,12 @@ from scipy.special import beta
 from ..compiled import kernel
 from ..models.trees.ensemble import Ensemble
 from ..models.trees.nodes import goes_left, leaf_value, unpack
+from ..models.trees.structure import Tree
 from ..types import Bools, Floats, Ints
 from .background import Background
 
 # A round has this many meetings of a tree and a background row, among at most this many of those rows.
-_MEETINGS, _MOST_MET = 4000, 250
+_MEETINGS, _MOST_MET = 5000, 500
 # No path parts on more columns than this, or if it does, its leaf's weight is far below rounding.
 _MOST_PARTINGS = 255
 _FREE, _OURS, _THEIRS = 0, 1, 2
@@ -45,7 +46,7 @@ class ForestSampler:
     background: Background
     column_of: Ints
     seed: int
-    doubt: float = 0.12
+    doubt: float = 0.16
 
     def credits(self, X: Floats, wanted: Bools, turn: int) -> Floats:
         trees, background, columns = self.trees, self.background, wanted.shape[1]
@@ -64,6 +65,14 @@ class ForestSampler:
         arrays = trees.nodes, trees.sets, trees.starts
         _credit_all(*arrays, ours, theirs, meetings, self.column_of, weights, trail, credits)
         return credits * (trees.scale / meetings.size)
+
+
+def as_forest(tree: Tree, values: Floats) -> Ensemble:
+    """A forest of one tree whose nodes have these values, which may be corrected ones."""
+    centre, scale = float(values.min()), float(np.ptp(values)) or 1.0
+    leaves = ((values - centre) / scale).astype(np.float32).view(np.int32).astype(np.int64) << 32
+    starts = np.array([[0, 0], [len(tree.nodes), len(tree.sets)]], dtype=np.int64)
+    return Ensemble(tree.binning, np.where(tree.child == 0, leaves, tree.nodes), tree.sets, starts, centre, scale)
 
 
 @kernel(_nrt=False)

@@ -16,7 +16,7 @@ from .background import Background
 from .influence import Score
 
 # A round has about this many pairs of walks, or more where columns are so few that it would have fewer steps than this.
-_PAIRS, _LEAST_STEPS = 100, 2000
+PAIRS, _LEAST_STEPS = 100, 2000
 _CELLS_TOGETHER = 500_000
 
 
@@ -28,12 +28,13 @@ class WalkSampler:
     background: Background
     column_of: Ints
     seed: int
+    pairs: int = PAIRS
     doubt: float = 0.25
 
     def credits(self, X: Floats, wanted: Bools, turn: int) -> Floats:
         rng, columns = np.random.default_rng([self.seed, turn]), wanted.shape[1]
         start, sums = (
-            self.background.draw(max(_PAIRS, _LEAST_STEPS // (2 * columns)), self.seed, turn),
+            self.background.draw(max(self.pairs, _LEAST_STEPS // (2 * columns)), self.seed, turn),
             np.zeros(wanted.shape),
         )
         for position, part in enumerate(self.parts):

@@ -69,6 +69,15 @@ def test_a_corrected_score_is_shared_as_brute_force_would_with_a_date_as_one_col
     assert leading_share(explainer.contributions(rows).to_numpy(), true) >= 0.95
 
 
+def test_a_trees_contributions_are_exact_even_when_corrected():
+    analysis = fitted(dated(500), Variant("tree", "tree", sampling=Sampling("over")), split="stratified")
+    explainer, rows = explainer_of(analysis, "tree"), analysis.table.frame[:20]
+    true = exact_shapley(explainer.score, explainer.encode(rows), explainer.background.X, explainer.column_of)
+    assert explainer.result.is_corrected
+    assert true.any()
+    np.testing.assert_allclose(explainer.contributions(rows), true, atol=1e-6)
+
+
 def test_a_what_if_scores_as_a_file_with_those_cells_would(analysis):
     explainer, row = explainer_of(analysis, "logistic"), analysis.table.frame[:1]
     for edits in ({"age": None, "region": "süd "}, {"opened": "2024-02-29", AMOUNT: 9000}, {"region": "Atlantis"}):
