@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ..data.dataset import Dataset, Question
+from ..data.description import describe_split
 from ..data.table import Table
 from ..evaluation.decisions import Decisions
 from ..evaluation.evaluation import Candidate, Evaluation, Roles, Subject
@@ -24,7 +25,7 @@ def evaluate(
     parts, roles = _parts(dataset, basis.question, is_trained)
     method = {"Data": _describe_data(dataset, unit, is_trained)}
     if is_trained or roles.choosing != roles.judging:
-        method["Split"] = _describe_split(dataset)
+        method["Split"] = describe_split(dataset)
     subject = Subject(
         title,
         dataset.question.target,
@@ -114,16 +115,3 @@ def _describe_data(dataset: Dataset, unit: str, is_trained: bool) -> str:
         if dataset.excluded:
             text += f" Left out: {listing(list(dataset.excluded), most=12)}."
     return text
-
-
-def _describe_split(dataset: Dataset) -> str:
-    question = dataset.question
-    ways = {
-        "group": f"as whole groups of {question.split_column}",
-        "time": f"as the latest by {question.split_column}",
-    }
-    way = ways.get(question.split, "at random")
-    text = f"{count(len(dataset.test), 'test row')} were set aside {way} (seed {question.seed})."
-    if len(dataset.reserved):
-        text += f" Another {len(dataset.reserved):,} were reserved for guaranteed thresholds and nothing else."
-    return f"{text} Models were fitted, and rules applied, on the other {len(dataset.train):,}."

@@ -83,6 +83,9 @@ def find_groups(
     if question.split == "group":
         named = group_codes(cells(split_column).dt.floor("D") if question.whole_days else cells(split_column))
     groups = _joined(named, copies)
+    if named is not None and groups is not None and np.bincount(groups).max() > len(rows) / 2:
+        # Equal rows that would chain most groups into one are what many share, such as a day's prices.
+        groups, copies = _joined(named, None), None
     if own is not None:
         return groups, _note_copied_test_rows(copies, own)
     if copies is None or groups is None:

@@ -88,8 +88,8 @@ def study_sampling(
     def assess(variant: Variant, sampling: Sampling) -> tuple[Performance, Counts]:
         jobs = [Job(replace(variant, sampling=sampling, search=None), *fold) for fold in folds]
         scores = np.concatenate([outcome.scores for outcome in workers.run(dataset, jobs, next(monitors))])
-        scored = Scored(dataset.y[rows], scores, groups)
-        return measure_performance(scored, "classification"), count(scored.actual, scores)
+        scored = Scored(dataset.y[rows], scores, groups, weights=dataset.weights_of(rows))
+        return measure_performance(scored, "classification"), count(scored.actual, scores, scored.weights)
 
     cells, problems = [], []
     for name, variant in variants.items():

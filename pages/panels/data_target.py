@@ -27,6 +27,7 @@ def show(analysis: Analysis) -> None:
     with choices:
         _target(analysis, analysis.table)
         _event(analysis, analysis.table)
+        _blanks(analysis, analysis.table)
         _optional_columns(analysis, analysis.table)
     with outcome:
         if analysis.dataset is None:
@@ -43,7 +44,7 @@ def _target(analysis: Analysis, table: Table) -> None:
         scores = _only_scores(question, [column for column in question.scores if column != name])
         weight = None if question.weight == name else question.weight
         # A column that was put back may give the new target away.
-        ask(analysis, target=name, weight=weight, include=(), **scores, **_UNDECIDED)
+        ask(analysis, target=name, weight=weight, include=(), blank_means_no=False, **scores, **_UNDECIDED)
 
     names = table.frame.columns.tolist()
     target = asked(analysis).target
@@ -82,6 +83,16 @@ def _event(analysis: Analysis, table: Table) -> None:
             select_all=False,
             help="The positive class: usually the rare event. Several values can count as one event.",
             **bound(analysis, "positive", [] if is_cleared else chosen, choose),
+        )
+
+
+def _blanks(analysis: Analysis, table: Table) -> None:
+    question = asked(analysis)
+    if question.task != "regression" and question.target in table.frame and table.column(question.target).missing:
+        st.checkbox(
+            "Count empty cells as negative",
+            help="For a column in which only the events are marked. Otherwise such rows are left out as unknown.",
+            **bound(analysis, "blanks", question.blank_means_no, lambda is_no: ask(analysis, blank_means_no=is_no)),
         )
 
 

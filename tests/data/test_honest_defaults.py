@@ -316,3 +316,10 @@ def test_when_no_column_is_left_each_one_has_its_reason():
         InputError, match=r"'id': It is a row identifier.*'same': It has the same.*'status': It restates"
     ):
         ask(CLAIMS[["outcome"]].assign(id=np.arange(1000), same=1, status=IS_FRAUD))
+
+
+def test_rows_that_many_customers_share_do_not_chain_them_into_one_group():
+    shoppers = CLAIMS.iloc[random().integers(0, 200, 1000)].assign(customer_id=np.arange(1000) // 10)
+    dataset = ask(shoppers)
+    assert_never_parted(dataset, shoppers.customer_id)
+    assert len(dataset.test) == pytest.approx(250, abs=50)

@@ -166,6 +166,7 @@ def test_run_tests_on_a_second_file_and_its_settings_ask_for_that_file_again(tmp
     main(["run", "old.csv", "--target", "outcome", "--models", "logistic", "--test-file", "new.csv", "--out", "a"])
     scores = pd.read_csv("a/scores.csv")
     assert scores.actual[scores.part == "test"].tolist() == (later.outcome == "fraud").tolist()
+    assert "200 test rows were set aside as a second file, new.csv" in (tmp_path / "a/report.html").read_text()
     main(["run", "old.csv", "--settings", "a/settings.json", "--test-file", "new.csv", "--out", "b"])
     assert pd.read_csv("b/scores.csv").equals(scores)
     with pytest.raises(SystemExit):
