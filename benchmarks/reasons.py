@@ -76,10 +76,10 @@ def _accuracy() -> Iterator[str]:
 
 
 def _long_run(score: Callable[[Floats], Floats], X: Floats, typical: Floats) -> Floats:
-    """Plain sampling of 1,000 orders of the columns, with the whole model."""
+    """Plain sampling of 4,000 orders of the columns, with the whole model."""
     rng, steps = np.random.default_rng(5), np.arange(X.shape[1] + 1)[:, None]
-    places = rng.random((500, X.shape[1])).argsort(axis=1)
-    places, starts = np.concatenate([places, X.shape[1] - 1 - places]), np.resize(typical, (1000, X.shape[1]))
+    places = rng.random((2000, X.shape[1])).argsort(axis=1)
+    places, starts = np.concatenate([places, X.shape[1] - 1 - places]), np.resize(typical, (4000, X.shape[1]))
     values = []
     for row in X:
         mixed = np.where(places[:, None] < steps, row, starts[:, None]).reshape(-1, len(row))
@@ -154,7 +154,7 @@ def main() -> None:
         "The target is 95%.": _accuracy(),
         f"## Beside shap {version('shap')} and woodelf-explainer {version('woodelf-explainer')}\n\n"
         "A hundred rows against a background of a hundred. Accuracy is judged by "
-        "plain sampling of 1,000 orders. The tree\nexplainers are exact. They get scikit-learn's forest with the same "
+        "plain sampling of 4,000 orders. The tree\nexplainers are exact. They get scikit-learn's forest with the same "
         "node size, timed on 50 trees (woodelf: 2) and scaled to 500.\nThe permutation explainer gets our own models' "
         "quickest entry.\nThe targets are 10 times shap on "
         "the forest and twice on the others.\n\n`telecom_churn`, 5,000 rows by 19 columns:": _speed(churn),

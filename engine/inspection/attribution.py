@@ -76,9 +76,11 @@ def sampler_for(
     if isinstance(trees, Ensemble) and correction is None:
         return ForestSampler(trees, background, column_of, seed)
     if isinstance(trees, Ensemble) and len(trees) >= 2 * _TREES_IN_A_PART:
-        return WalkSampler([_corrected(part, correction) for part in _parts(trees)], background, column_of, seed)
+        return WalkSampler(
+            [_corrected(part, correction) for part in _parts(trees)], background, column_of, seed, PAIRS // 2
+        )
     # A list of rules is all steps, so its walks differ most, but they cost least.
-    pairs = 4 * PAIRS if hasattr(model, "rules") else PAIRS
+    pairs = 2 * PAIRS if hasattr(model, "rules") else PAIRS
     return WalkSampler([_corrected(model.score_encoded, correction)], background, column_of, seed, pairs)
 
 

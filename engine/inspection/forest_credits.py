@@ -46,7 +46,8 @@ class ForestSampler:
     background: Background
     column_of: Ints
     seed: int
-    doubt: float = 0.16
+    doubt: float = 0.12
+    most_rounds: int = 2
 
     def credits(self, X: Floats, wanted: Bools, turn: int) -> Floats:
         trees, background, columns = self.trees, self.background, wanted.shape[1]

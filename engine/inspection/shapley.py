@@ -9,7 +9,6 @@ from ..types import Bools, Floats, Ints
 from .background import Background
 from .influence import Score
 
-_MOST_ROUNDS = 5
 _ROWS_TOGETHER = 250
 
 
@@ -27,6 +26,9 @@ class CreditSampler(Protocol):
 
     @property
     def doubt(self) -> float: ...
+
+    @property
+    def most_rounds(self) -> int: ...
 
     def credits(self, X: Floats, wanted: Bools, turn: int) -> Floats:
         """One round's estimate, by row and column, right where it is `wanted`. Every row gets the same draws."""
@@ -46,7 +48,7 @@ def shapley_values(score: Score, X: Floats, sampler: CreditSampler, monitor: Mon
 def _raced(X: Floats, sampler: CreditSampler, columns: int) -> Floats:
     values, rounds = np.zeros((2, len(X), columns))
     is_open = np.ones(values.shape, dtype=bool)
-    for turn in range(_MOST_ROUNDS):
+    for turn in range(sampler.most_rounds):
         if not len(rows := np.flatnonzero(is_open.any(axis=1))):
             break
         rounds += is_open

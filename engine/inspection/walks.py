@@ -16,7 +16,7 @@ from .background import Background
 from .influence import Score
 
 # A round has about this many pairs of walks, or more where columns are so few that it would have fewer steps than this.
-PAIRS, _LEAST_STEPS = 100, 2000
+PAIRS, _LEAST_STEPS = 200, 2000
 _CELLS_TOGETHER = 500_000
 
 
@@ -30,6 +30,7 @@ class WalkSampler:
     seed: int
     pairs: int = PAIRS
     doubt: float = 0.25
+    most_rounds: int = 5
 
     def credits(self, X: Floats, wanted: Bools, turn: int) -> Floats:
         rng, columns = np.random.default_rng([self.seed, turn]), wanted.shape[1]
