@@ -17,6 +17,7 @@ PAGES = {
     "thresholds": ":material/linear_scale:",
     "compare": ":material/leaderboard:",
     "explain": ":material/account_tree:",
+    "new_rows": ":material/upload_file:",
     "share": ":material/ios_share:",
 }
 
@@ -24,7 +25,13 @@ PAGES = {
 def main() -> None:
     st.set_page_config(page_title="Skewlens", page_icon=session.LOGO_MARK, layout="wide")
     pages = [
-        st.Page(f"pages/{name}.py", title=name.title(), icon=icon, default=name == "data")
+        st.Page(
+            f"pages/{name}.py",
+            title=name.replace("_", " ").capitalize(),
+            icon=icon,
+            url_path=name.replace("_", "-"),
+            default=name == "data",
+        )
         for name, icon in PAGES.items()
     ]
     page = st.navigation(pages, position="top")

@@ -12,7 +12,8 @@ from .tab import settle
 
 def go_to(page: Page, title: str) -> None:
     _ready(page, page.get_by_test_id("stTopNavLink").filter(has_text=title)).click()
-    page.wait_for_function("path => location.pathname === path", arg="/" if title == "Data" else f"/{title.lower()}")
+    path = "/" if title == "Data" else f"/{title.lower().replace(' ', '-')}"
+    page.wait_for_function("path => location.pathname === path", arg=path)
     settle(page)
 
 

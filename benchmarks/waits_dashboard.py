@@ -116,6 +116,7 @@ def _share(page: Page, path: Path, timed: Stopwatch) -> None:
     for step, button in (("Download the report", "Download the report"), ("Download the analysis", "Analysis file")):
         with timed(step):
             download(page, button)
+    go_to(page, "New rows")
     with timed("Upload the whole table and score it with the best model"):
         upload(page, path)
         page.get_by_role("button", name="Download the scored rows").wait_for()

@@ -1,4 +1,4 @@
-"""The report, exports, and scoring new rows."""
+"""The report and the exports."""
 
 import streamlit as st
 
@@ -18,4 +18,4 @@ with left:
     with st.container(border=True):
         share.exports(state)
 with right, st.container(border=True):
-    share.use_model(analysis, state)
+    share.rules(analysis, state)

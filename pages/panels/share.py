@@ -7,13 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from engine.analysis.saving import to_archive
-from engine.analysis.scoring import score_file
 from engine.analysis.session import Analysis
 from engine.analysis.settings import Settings
 from engine.analysis.state import AnalysisState
-from engine.cache import Cache
-from engine.data.source import Source
-from engine.errors import InputError
 from engine.evaluation import tables
 from engine.exports.documents import report_of
 from engine.inspection.rule_export import has_rules, rules_text
@@ -23,10 +19,8 @@ from engine.storage.format import SUFFIX
 from engine.storage.spreadsheet import to_csv, to_xlsx
 from engine.training.result import Result
 from engine.wording import exact
-from pages.common import controls, session
+from pages.common import controls
 from pages.common.text import plain
-
-PREVIEW_ROWS = 200
 
 
 def report(state: AnalysisState) -> None:
@@ -80,19 +74,11 @@ def exports(state: AnalysisState) -> None:
         _download(state, "Excel workbook", "figures.xlsx", workbook, "The same tables, without the scores.")
 
 
-def use_model(analysis: Analysis, state: AnalysisState) -> None:
-    st.subheader("Score new rows")
-    result = controls.model(analysis, state.results, state.result().name, "score")
+def rules(analysis: Analysis, state: AnalysisState) -> None:
+    st.subheader("Export the rules")
+    result = controls.model(analysis, state.results, state.result().name, "rules")
     threshold = state.threshold(result)
     st.caption(plain(f"Uses {_in_force(state, result)}."))
-    upload = st.file_uploader(
-        "A file with the same columns", key=f"new-rows-{analysis.id}", help="In any order. Extra columns are kept."
-    )
-    if upload is not None:
-        try:
-            _scored(state, result, (upload.file_id, result.key, threshold), Source(upload.name, upload.getvalue()))
-        except InputError as error:
-            st.error(plain(error))
     if has_rules(result):
         st.markdown("This model is a list of rules, so it can also run without Skewlens.")
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -100,37 +86,15 @@ def use_model(analysis: Analysis, state: AnalysisState) -> None:
             _sql(state, result, threshold)
     elif with_rules := [other.name for other in state.results if has_rules(other)]:
         st.caption(plain(f"Pick {with_rules[0]} to export its rules as text or SQL."))
+    else:
+        st.caption("Fit a tree or PRIM to export its rules as text or SQL.")
+    st.page_link("pages/new_rows.py", label="Score a file of new rows", icon=":material/upload_file:")
 
 
 def _sql(state: AnalysisState, result: Result, threshold: float | None) -> None:
     table, source = state.basis.table, state.basis.source
     dialect = st.selectbox("Database", DIALECTS, format_func=lambda key: DIALECTS[key].title, width=300)
     _download(state, "Rules as SQL", "rules.sql", lambda: rules_sql(result, threshold, table, source, dialect=dialect))
-
-
-def _scored(state: AnalysisState, result: Result, key: object, source: Source) -> None:
-    # Only the latest is kept, since a scored file can be as large as the table.
-    with st.spinner("Scoring"):
-        scored = session.kept("scored", Cache).latest("file", key, lambda: score_file(state, result, source))
-    total = f"{len(scored.rows):,} {state.unit}"
-    st.success(plain(f"Scored {total}." if scored.flagged is None else f"Flags {scored.flagged:,} of {total}."))
-    for note in scored.notes:
-        st.caption(plain(note))
-    added = list(scored.rows.columns[-1 if scored.flagged is None else -2 :])
-    st.dataframe(
-        scored.rows.nlargest(PREVIEW_ROWS, added[0]),
-        hide_index=True,
-        height=250,
-        column_order=[*added, *scored.rows.columns[: -len(added)]],
-        column_config={added[0]: st.column_config.NumberColumn(format="%.4g")},
-    )
-    _download(
-        state,
-        "Download the scored rows",
-        "scored.csv",
-        lambda: to_csv(scored.rows, like=scored.reading),
-        primary=True,
-    )
 
 
 def _in_force(state: AnalysisState, result: Result) -> str:

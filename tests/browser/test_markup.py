@@ -62,9 +62,11 @@ def test_markup_in_names_and_values_is_shown_as_typed(page, server, tmp_path):
         visit_tabs(page, view)
     expect(page.locator(".ytick").filter(has_text=AMOUNT)).to_be_visible()
 
-    go_to(page, "Share")
+    go_to(page, "New rows")
     upload(page, table)
     assert ",=1+1" not in download(page, "Download the scored rows").read_text(encoding="utf-8")
+    visit_tabs(page, "new-rows")
+    go_to(page, "Share")
     visit_tabs(page, "share")
     workbook = download(page, "Excel workbook").read_bytes()
     assert openpyxl.load_workbook(io.BytesIO(workbook))["Thresholds"]["A2"].value == NAME

@@ -77,6 +77,7 @@ def test_a_fraud_analyst_fits_an_alert_budget_and_scores_next_month(page, server
 
     go_to(page, "Share")
     report = shutil.copy(download(page, "Download the report"), tmp_path / "report.html")
+    go_to(page, "New rows")
     upload(page, card_payments(2000, 1), "next-month.csv")
     scored = pd.read_csv(download(page, "Download the scored rows"), sep=";", decimal=",")
     look(page, "analyst-5")
