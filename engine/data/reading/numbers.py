@@ -1,5 +1,6 @@
 """Numbers as people and spreadsheets write them: 1,234.5 or 1.234,5, with signs, currencies and units."""
 
+import string
 from collections import Counter
 from typing import NamedTuple, TypeAlias
 
@@ -91,7 +92,8 @@ def signs_in(cells: pa.Array, signs: str) -> set[str]:
 
 
 def may_be_values(cells: pa.Array) -> bool:
-    return matches(cells, _MAY_BE_A_VALUE) > 0
+    starts_with_digit = len(cells) > 0 and str(cells[0]).lstrip("-")[:1] in list(string.digits)
+    return starts_with_digit or matches(cells, _MAY_BE_A_VALUE) > 0
 
 
 def without_limits(cells: Arrow) -> Arrow:
@@ -106,7 +108,7 @@ def spelling_of(drawn: pa.Array, are_numbers: bool = False) -> Spelling:
     if _plain_numbers(drawn, ".") is None:
         parts = _parts(drawn)
         digits, unit = parts["digits"], _usual_unit(parts, 0 if are_numbers else 10)
-    elif not matches(drawn, r"\."):
+    elif not signs_in(drawn, "."):
         return Spelling()
     elif matches(drawn, r"\.(\d\d?|\d{4,})$"):
         return Spelling(".")
