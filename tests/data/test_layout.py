@@ -21,6 +21,7 @@ SAME_TABLE = {
     "european export": ("Claims;;;\n;;;\n" + EUROPEAN.to_csv(index=False, sep=";") + ";;;\n").encode("cp1252"),
     "unicode text": CLAIMS.to_csv(index=False, sep="\t", lineterminator="\r\n").encode("utf-16"),
     "byte-order mark": TEXT.encode("utf-8-sig"),
+    "unicode text without a mark": TEXT.encode("utf-16-le"),
     "old line ends": TEXT.replace("\n", "\r"),
     "trailing commas on rows": lines(HEADER, *(row + "," for row in ROWS)),
     "trailing commas on some rows": lines(HEADER, *(row + "," * (at % 3) for at, row in enumerate(ROWS))),

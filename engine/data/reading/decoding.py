@@ -38,16 +38,16 @@ def as_utf8(source: Source, expected: str | None = None) -> tuple[Bytes, str, tu
     New rows that are not Unicode are `expected` to have the encoding of their training file.
     """
     data, named = source.data, source.options.encoding
-    # Only bytes beyond ASCII tell encodings apart, and a large file may have its first one near the end.
-    telling = np.flatnonzero(np.maximum.reduceat(np.frombuffer(data, np.uint8), np.arange(0, len(data), _BLOCK)) > 127)
-    start = int(telling[0]) * _BLOCK if len(telling) else 0
+    # Only zeros and bytes beyond ASCII tell encodings apart, and a large file may have its first one near the end.
+    telling = np.minimum.reduceat(np.frombuffer(data, np.int8), np.arange(0, len(data), _BLOCK)) <= 0
+    start = next(iter(np.flatnonzero(telling) * _BLOCK), len(data))
     excerpt = data[start : start + 2 * _EXCERPT]
     ranked = [named] if named else _likely_encodings(excerpt)
     if expected and not named and not ranked[0].startswith("utf"):
         ranked.insert(0, expected)
     try:
         encoding = codecs.lookup(ranked[0]).name
-        text = "" if encoding == "utf-8" and not len(telling) else str(data, encoding)
+        text = "" if encoding == "utf-8" and not excerpt else str(data, encoding)
     except LookupError as error:
         raise InputError(f"{ranked[0]!r} is not an encoding; try one such as cp1251 or shift_jis.") from error
     except ValueError as error:
@@ -58,7 +58,7 @@ def as_utf8(source: Source, expected: str | None = None) -> tuple[Bytes, str, tu
         ) from error
     if encoding == "utf-8":
         return data[3:] if text.startswith("\ufeff") else data, encoding, ()
-    doubts = () if named or encoding.startswith("utf") or not len(telling) else (_doubt(excerpt, ranked),)
+    doubts = () if named or encoding.startswith("utf") or excerpt.isascii() else (_doubt(excerpt, ranked),)
     return text.removeprefix("\ufeff").encode(), encoding, doubts
 
 
