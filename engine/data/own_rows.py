@@ -9,13 +9,14 @@ from ..errors import InputError
 from ..notes import Note, Remedy, choose
 from ..types import Bools, Floats
 from ..wording import exact
+from .classes import match_label
 from .dataset import Question
 from .identifiers import Role, find_roles
 from .partition import times_of
 from .second_file import FILE_COLUMN, TEST_FILE, take_rows
 from .spelling import find, key, quoted, require
 from .table import Table
-from .target import class_counts, match_label, rows_with
+from .target import class_counts, rows_with
 
 
 @dataclass(frozen=True, eq=False)

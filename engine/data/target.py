@@ -10,17 +10,15 @@ from ..errors import InputError
 from ..notes import Note, Remedy, choose
 from ..types import Bools, Floats
 from ..wording import count, exact, listing, short_decimal_between
+from .classes import match_label, says, spellings_by_class, unknown_labels
 from .dataset import Question
-from .spelling import find, key, means_missing, quoted
+from .spelling import quoted
 from .table import Table
 
 LEAST_PER_CLASS = 5
 LEAST_ROWS = 10
 # Whole numbers with this few values are classes, unless the user says otherwise.
 _FEW_VALUES = 10
-_MOST_SPELLINGS = 100
-YES = ("1", "true", "yes", "y", "t", "positive", "pos", "1.0", "ja", "j", "oui", "si", "sí", "sim", "wahr", "vrai")
-NO = ("0", "false", "no", "n", "f", "negative", "neg", "0.0", "nein", "nee", "non", "não", "falsch", "faux")
 BLANK = "(blank)"
 _BLANK_MEANS_NO = (Remedy("Blank means no", {"blank_means_no": True}),)
 
@@ -118,7 +116,7 @@ def _classes(table: Table, question: Question) -> Target:
     if chosen:
         caught = [usual for label in chosen for usual in classes if label in classes[usual]]
     elif blanks:
-        caught = [usual for usual in classes if key(usual) not in NO]
+        caught = [usual for usual in classes if says(usual) is not False]
     elif len(sizes) > 2 and sizes.min() < LEAST_PER_CLASS:
         raise InputError(
             f"Only {_rows_have(sizes.min())} {name} = {_rarest(sizes)!r}, the rarest value, and at least "
@@ -144,39 +142,18 @@ def _classes(table: Table, question: Question) -> Target:
     if len(positive) + len(negative) > 2:
         sides = (quoted(labels[:1000], most=8) for labels in (positive, negative))
         notes.append(Note("classes", "In {!r}, positive: {}. Negative: {}.".format(name, *sides)))
-    if not blanks and table.column(name).missing > counts.sum() and not any(key(usual) in NO for usual in classes):
+    if not blanks and table.column(name).missing > counts.sum() and not any(says(usual) is False for usual in classes):
         text = f"Most rows have no {name!r}. If that means that nothing happened, they should count as negative."
         notes.append(Note("mostly-blank", text, _BLANK_MEANS_NO, is_doubt=True))
     return Target(replace(question, positive=positive), y, positive, *names, tuple(notes))
 
 
 def _one_class(table: Table, name: str, label: str) -> InputError:
-    if table.column(name).missing and key(label) not in NO:
+    if table.column(name).missing and says(label) is not False:
         text = f"Every row has {name} = {label!r} or nothing, and an empty cell counts as unknown. Say if it means no."
         return InputError(text, "marked-or-blank", _BLANK_MEANS_NO)
     rows = "row with a known outcome" if table.column(name).missing else "row"
     return InputError(f"Every {rows} has {name} = {label!r}. Choose another column to predict.")
-
-
-def spellings_by_class(counts: pd.Series) -> dict[str, list[str]]:
-    """The labels that are one class, under the commonest of them.
-
-    Labels are one if they differ only in quotes or a closing full stop. Words for yes, words for no, and a word with
-    its initial are too, but only if that leaves two classes: among many, 'N' and '0' can be grades of their own.
-    """
-    labels = counts.index.tolist()
-    if not 2 < len(labels) <= _MOST_SPELLINGS:
-        return {label: [label] for label in labels}
-    bare = [key(label).strip("'\"").removesuffix(".") or label for label in labels]
-    meant = ["yes" if text in YES else "no" if text in NO else text for text in bare]
-    initials = [text[0] if len(text) > 1 and text[0].isalpha() and text[0] in bare else text for text in bare]
-    is_two = (texts for texts in (meant, initials) if len(set(texts)) == 2)
-    # A third answer, such as 'maybe', does not make 'Yes' and 'Y' two.
-    has_both = len(set(meant)) == 3 and {"yes", "no"} <= set(meant)
-    classes: dict[str, list[str]] = {}
-    for label, text in zip(labels, next(is_two, meant if has_both else bare), strict=True):
-        classes.setdefault(text, []).append(label)
-    return {spellings[0]: spellings for spellings in classes.values()}
 
 
 def rows_with(table: Table, name: str, labels: list[str]) -> Bools:
@@ -184,33 +161,9 @@ def rows_with(table: Table, name: str, labels: list[str]) -> Bools:
     return np.asarray(table.frame[name].isin(list(map(float, labels)) if is_number else labels))
 
 
-def unknown_labels(counts: pd.Series) -> list[str]:
-    """Labels such as NA and ? that say the outcome is unknown, as long as two real classes remain.
-
-    'None' is often a class ('complication: None'), so it only means unknown beside yes and no.
-    """
-    marks = [label for label in counts.index[:1000] if means_missing(label)]
-    if len(counts) > len(marks) + 2 or not {key(label) for label in counts.index.drop(marks)} <= {*YES, *NO}:
-        marks = [label for label in marks if key(label) not in ("none", "nil")]
-    return marks if len(counts) - len(marks) >= 2 else []
-
-
 def _rarest(counts: pd.Series) -> str:
     tied = counts.index[counts == counts.min()]
-    return str(next((label for label in tied if key(label) in YES), tied[-1]))
-
-
-def match_label(wanted: str, counts: pd.Series, name: str) -> str:
-    wanted, labels = str(wanted), counts.index.tolist()
-    found = find(wanted, labels)
-    if found is None and (number := pd.to_numeric(wanted, errors="coerce")) == number:
-        found = find(exact(float(number)), labels)
-    for synonyms in (YES[:3], NO[:3]):
-        if found is None and len(labels) == 2 and key(wanted) in synonyms:
-            found = next((label for label in labels if key(label) in synonyms), None)
-    if found is None:
-        raise InputError(f"No row has {name} = {wanted!r}; its values are {quoted(labels[:1000], most=8)}.")
-    return found
+    return str(next((label for label in tied if says(label)), tied[-1]))
 
 
 def label_text(value: object) -> str:
