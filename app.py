@@ -5,10 +5,11 @@ import streamlit as st
 from pages.common import one_engine  # noqa: F401
 
 # isort: split
+from engine.exports.figures import subtitle
 from engine.models.registry import DASHBOARD_MODELS, MAIN_MODELS
 from engine.training.background import explain_failure
 from engine.training.warm_up import warm_up_soon
-from pages.common import explorer, hosts, session
+from pages.common import charts, explorer, figure_files, hosts, session
 from pages.common.text import plain
 
 PAGES = {
@@ -36,6 +37,9 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     session.begin()
+    with st.container(key="scripts"):
+        figure_files.watch_charts()
+    charts.are_about(subtitle(analysis.state) if (analysis := session.current()) else "")
     page.run()
     # Once the page is drawn, and the models that few begin with only when no fit would be slowed.
     warm_up_soon(*DASHBOARD_MODELS)

@@ -1,6 +1,7 @@
 """The colour that each model keeps everywhere."""
 
-# Told apart with any common colour blindness, as far as twelve colours can be.
+# One for each model that an analysis can hold. The first twelve are told apart with any common colour blindness, as
+# far as twelve colours can be.
 MODEL_COLOURS = (
     "#0072B2",
     "#009E73",
@@ -14,6 +15,18 @@ MODEL_COLOURS = (
     "#aa3377",
     "#44AA99",
     "#a6611a",
+    "#3d4fc4",
+    "#5f9e1f",
+    "#e0475a",
+    "#b05fe0",
+    "#b88a00",
+    "#1f9bb8",
+    "#6b7f9e",
+    "#d97a8c",
+    "#2f7d5b",
+    "#c24a1d",
+    "#8f6f9e",
+    "#7f8f62",
 )
 
 

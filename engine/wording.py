@@ -1,6 +1,7 @@
 """Numbers and lists as people read them."""
 
 import math
+import os
 from collections.abc import Container, Sequence
 
 import numpy as np
@@ -61,6 +62,21 @@ def shorten(text: str, most: int = 32) -> str:
         return f"{text[: most // 2]}…{text[-((most - 1) // 2) :]}"
     name = _start(name, max(most - len(sign + value), most * 2 // 5)) + sign
     return name + _start(value, most - len(name))
+
+
+def shorten_apart(texts: Sequence[str], most: int = 32) -> list[str]:
+    """Shorten several names so that none read alike: those that would keep the stretch in which they first differ."""
+    short = [shorten(text, most) for text in texts]
+    for alike in {each for each in short if short.count(each) > 1}:
+        places = [place for place, each in enumerate(short) if each == alike]
+        common = os.path.commonprefix([texts[place] for place in places])  # noqa: RUF071 (these are no paths)
+        head = most // 3
+        if len({texts[place] for place in places}) > 1 and len(common) > head + 1:
+            start = min(max(common.rfind(" "), common.rfind("_"), len(common) - 5, head) + 1, len(common))
+            rests = shorten_apart([texts[place][start:] for place in places], most - head - 1)
+            for place, rest in zip(places, rests, strict=True):
+                short[place] = f"{common[:head]}…{rest}"
+    return short
 
 
 def _start(text: str, most: int) -> str:

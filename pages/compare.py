@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from pages.common import controls, session, tabs
+from engine.exports.figures import subtitle
+from pages.common import charts, controls, session, tabs
 from pages.panels import calibration, compare, resampling
 
 heading = st.container(horizontal=True, vertical_alignment="bottom")
@@ -11,6 +12,7 @@ analysis = session.require_results()
 evaluation = analysis.evaluation
 with heading:
     part = controls.row_set(evaluation)
+charts.are_about(subtitle(analysis.state, part=part))
 
 if evaluation.task == "regression":
     compare.ranking(analysis, evaluation, part)

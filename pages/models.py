@@ -20,3 +20,5 @@ with listing:
 with editor, st.container(key="editor"):
     if (variant := model_list.selected(analysis)) is not None:
         model_editor.show(analysis, variant)
+if len(analysis.variants) > model_list.CARDS_IN_VIEW and analysis.results():
+    progress.watch(analysis)

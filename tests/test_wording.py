@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.wording import percent, shorten
+from engine.wording import percent, shorten, shorten_apart
 
 
 @pytest.mark.parametrize(
@@ -24,3 +24,13 @@ def test_the_two_classes_of_a_long_column_stay_apart():
 def test_a_shortened_name_fits_and_one_that_fits_is_left_alone(text, most):
     assert len(shorten(text, most)) <= most
     assert (shorten(text, most) == text) == (len(text) <= most)
+
+
+@given(st.lists(st.sampled_from(["3", "6", "12", "twelve"]), min_size=2, unique=True), st.integers(20, 60))
+def test_long_names_that_differ_only_in_the_middle_stay_apart(months, most):
+    names = [
+        f"number of payments that were late in the last {each} months of the account, all cards" for each in months
+    ]
+    short = shorten_apart(names, most)
+    assert len(set(short)) == len(names)
+    assert max(map(len, short)) <= most

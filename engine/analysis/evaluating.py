@@ -11,6 +11,7 @@ from ..data.table import Table
 from ..evaluation.decisions import Decisions
 from ..evaluation.evaluation import Candidate, Evaluation, Roles, Subject
 from ..evaluation.predictions import Predictions
+from ..training.description import describe_sampling
 from ..training.result import Result
 from ..training.variant import Variant
 from ..types import Ints
@@ -87,7 +88,7 @@ def _candidate(result: Result, suspect_sets: tuple[str, ...]) -> Candidate:
     if variant.is_external:
         sentences.append(f"It is the user's own {variant.params['estimator']}, whose scores are saved without it.")
     if variant.sampling.is_active:
-        sentences.append(f"Resampling of its training rows: {variant.sampling.title}.")
+        sentences.append(f"Resampling of its training rows: {describe_sampling(variant.sampling, result.dataset)}.")
     if result.is_corrected:
         sentences.append("Its scores were brought to the real base rate on validation rows.")
     seconds = None if variant.is_imported else result.seconds

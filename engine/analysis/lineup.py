@@ -11,13 +11,12 @@ from ..notes import Note
 from ..storage.keys import settings_key
 from ..training.fit import Fit
 from ..training.run import import_scores
-from ..training.variant import IMPORTED, Variant
+from ..training.variant import IMPORTED, LONGEST_NAME, Variant
 from ..wording import shorten
 from .basis import Basis
 from .state import AnalysisState
 
 MOST_VARIANTS = 24
-LONGEST_NAME = 60
 # Fits that no variant uses any more are kept within these bounds, so that going back refits nothing.
 SPARE_FITS = 12
 SPARE_ROWS = 300_000
@@ -40,6 +39,9 @@ def edited(state: AnalysisState, seen: Variant, wanted: Variant) -> AnalysisStat
     if state.variant(seen.id) != seen:
         raise InputError(f"{seen.name} has been changed or removed since this page was drawn. Look again.", "stale")
     wanted = replace(_checked(wanted, state), id=seen.id)
+    if seen.stem and (relabelled := wanted.named_after(seen)) != wanted:
+        others = [other for other in state.variants if other.id != seen.id]
+        wanted = distinct(relabelled, others, keeps_colour=True)
     if wanted.name != seen.name and wanted.name in (other.name for other in state.variants):
         raise InputError(f"Another model is already called {wanted.name!r}. Choose another name.")
     state = replace(state, decisions=state.decisions.with_name(seen.name, wanted.name))

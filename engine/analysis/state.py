@@ -1,7 +1,7 @@
 """Everything that belongs to one file at one moment: how it was read, the question, the models and the decisions."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..data.spelling import require
@@ -69,10 +69,22 @@ class AnalysisState:
         return {variant.name: self.unfinished[variant.id] for variant in self.variants if variant.id in self.unfinished}
 
     @property
+    def unsampled(self) -> dict[str, Variant]:
+        """The models that 'Does resampling help?' can be asked of, with the settings that they were fitted with."""
+        usable = (
+            result for result in self.results if result.variant.is_native and not result.variant.sampling.is_active
+        )
+        return {result.name: replace(result.variant, params=result.run.params, search=None) for result in usable}
+
+    @property
     def current_study(self) -> Study | None:
-        """The answer to 'Does resampling help?', unless the data has changed since."""
-        dataset = self.basis.dataset
-        return self.study if self.study and dataset and self.study.fingerprint == dataset.fingerprint else None
+        """The answer to that question, unless the data or any of its models has changed since."""
+        study, dataset = self.study, self.basis.dataset
+        if study is None or dataset is None or study.fingerprint != dataset.fingerprint:
+            return None
+        recipes = {name: variant.recipe(dataset.task) for name, variant in self.unsampled.items()}
+        is_current = all(recipes.get(name) == then.recipe(dataset.task) for name, then in study.recipes.items())
+        return study if is_current else None
 
     def threshold(self, result: Result) -> float | None:
         """The threshold in force for a model; None where a number is predicted."""

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ..data.dataset import Dataset
 from ..types import Task
 from .calibration import CALIBRATIONS
+from .sampling import Sampling
 from .variant import Variant
 
 
@@ -14,9 +16,14 @@ def changed_settings(variant: Variant, task: Task, values: Mapping[str, Any]) ->
     return {name: value for name, value in values.items() if value != defaults[name]}
 
 
-def describe(variant: Variant, task: Task, params: Mapping[str, Any] | None = None) -> str:
+def describe_sampling(sampling: Sampling, dataset: Dataset) -> str:
+    is_idle = sampling.is_idle_on(dataset.y[dataset.train])
+    return sampling.title + " (no effect: the classes are more even than that)" * is_idle
+
+
+def describe(variant: Variant, dataset: Dataset, params: Mapping[str, Any] | None = None) -> str:
     """What sets it apart from the defaults. Give `params` to describe the settings that a search chose."""
-    parts = []
+    parts, task = [], dataset.task
     if variant.is_imported:
         parts.append(f"Scores from the column {variant.column}")
     elif variant.is_external:
@@ -26,9 +33,9 @@ def describe(variant: Variant, task: Task, params: Mapping[str, Any] | None = No
         specs = variant.spec.estimator(task).parameters
         parts += [f"{item.label}: {item.show(changed[item.name])}" for item in specs if item.name in changed]
     if variant.search is not None:
-        parts.insert(0, "Tuned")
+        parts.insert(0, "To be tuned" if params is None else "Tuned")
     if variant.sampling.is_active:
-        parts.insert(0, variant.sampling.title)
+        parts.insert(0, describe_sampling(variant.sampling, dataset))
     if variant.calibration != "auto":
         parts.append(f"Calibration: {CALIBRATIONS[variant.calibration].lower()}")
     return " · ".join(parts) or "Default settings"

@@ -8,6 +8,7 @@ from ..errors import InputError
 from ..models.rows import Sample
 from ..models.schema import Schema
 from ..storable import storable
+from ..types import Floats
 from ..wording import listing, number
 
 # Key: the title, and what it does.
@@ -87,10 +88,14 @@ class Sampling:
         title = METHODS[self.method][0]
         return f"{title} to 1:{number(1 / self.ratio, 2)}" if self.has_ratio and self.ratio < 1 else title
 
+    def is_idle_on(self, y: Floats) -> bool:
+        """Whether it would change nothing, because these classes are as even as it asks for already."""
+        rare = int(min(y.sum(), len(y) - y.sum()))
+        return self.has_ratio and int(self.ratio * (len(y) - rare)) <= rare
+
     def __call__(self, real: Sample, schema: Schema, seed: int) -> Sample:
         rare = real.y == float(real.y.mean() <= 0.5)
-        lacking = int(self.ratio * (~rare).sum()) - int(rare.sum())
-        if not self.is_active or (self.has_ratio and lacking <= 0):
+        if not self.is_active or self.is_idle_on(real.y):
             return real
         if self.method == "weights":
             boost = self.ratio * real.weight[~rare].sum() / real.weight[rare].sum()

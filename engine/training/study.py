@@ -1,7 +1,7 @@
 """Does resampling help? Fits models by samplers, and sets each against moving the plain model's threshold."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -40,11 +40,15 @@ class StudyCell:
 @storable("study")
 @dataclass(frozen=True)
 class Study:
-    """Measured on training rows, by cross-validation, because the answer guides a choice."""
+    """Measured on training rows, by cross-validation, because the answer guides a choice.
+
+    `recipes` are the settings that each model had, by name.
+    """
 
     fingerprint: str
     cells: tuple[StudyCell, ...]
     problems: tuple[str, ...]
+    recipes: Mapping[str, Variant] = field(default_factory=dict)
 
     @property
     def best(self) -> StudyCell | None:
@@ -60,7 +64,8 @@ class Study:
             rise = f"from {best.average_precision - best.gain:.3f} to {best.average_precision:.3f}"
             answer = f"Yes, for {best.model}: {best.sampling.title} lifts its average precision {rise}."
             if plain.average_precision >= best.average_precision:
-                answer += f" Plain {plain.model} still does as well, at {plain.average_precision:.3f}."
+                how = "better" if plain.average_precision > best.average_precision + 0.005 else "as well"
+                answer += f" Plain {plain.model} still does {how}, at {plain.average_precision:.3f}."
             return answer
         answer = "No: no sampler clearly beats moving the threshold."
         # The best model under its best sampler, among those that even out the classes and so seem to find more.
@@ -92,6 +97,7 @@ def study_sampling(
         return measure_performance(scored, "classification"), count(scored.actual, scores, scored.weights)
 
     cells, problems = [], []
+    recipes = {name: variant.recipe(dataset.task) for name, variant in variants.items()}
     for name, variant in variants.items():
         plain, plain_counts = unsampled = assess(variant, Sampling())
         for sampling in (Sampling(), *samplings):
@@ -106,4 +112,4 @@ def study_sampling(
             cells.append(
                 StudyCell(name, sampling, performance.values["average_precision"], *gain, at_half.recall, moved)
             )
-    return Study(dataset.fingerprint, tuple(cells), tuple(problems))
+    return Study(dataset.fingerprint, tuple(cells), tuple(problems), recipes)

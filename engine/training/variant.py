@@ -1,5 +1,6 @@
 """A named model with its settings: the unit that is fitted, compared and explained."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
@@ -19,6 +20,7 @@ from .sampling import Sampling
 
 IMPORTED = "imported"
 EXTERNAL = "external"
+LONGEST_NAME = 60
 
 
 @storable("search")
@@ -32,6 +34,8 @@ class Search:
     def __post_init__(self) -> None:
         if not 2 <= self.trials <= 1000:
             raise InputError(f"A search takes from 2 to 1,000 trials, not {self.trials}.")
+        if self.seconds is not None and not self.seconds > 0:
+            raise InputError("A search needs a time limit above 0.")
 
 
 @storable("variant")
@@ -110,7 +114,26 @@ class Variant:
 
     def resampled(self, sampling: Sampling) -> "Variant":
         """A twin to set beside this one."""
-        return replace(self, name=f"{self.name[:30]} + {sampling.title}", sampling=sampling)
+        return replace(self, sampling=sampling).named_after(self)
+
+    @property
+    def label(self) -> str:
+        """What is added to a name to say how the variant is fitted, such as ' + SMOTE tuned'."""
+        return f" + {self.sampling.title}" * self.sampling.is_active + " tuned" * (self.search is not None)
+
+    def named_after(self, origin: "Variant") -> "Variant":
+        """With the name of the variant that it was made from, but its own label. A name that was typed stays."""
+        if self.name != origin.name or self.label == origin.label:
+            return self
+        stem = origin.stem or origin.name
+        return replace(self, name=stem[: LONGEST_NAME - 3 - len(self.label)].rstrip() + self.label)
+
+    @property
+    def stem(self) -> str:
+        """The name without its label and any number after that; '' if it carries no label."""
+        parts = [re.escape(f" + {self.sampling.title}")] * self.sampling.is_active + [" tuned"] * bool(self.search)
+        labelled = re.fullmatch(rf"(.+?)(?:(?:{'|'.join(parts)})(?: \d+)?)+", self.name) if parts else None
+        return labelled[1] if labelled else ""
 
     def defaults(self, task: Task) -> dict[str, Any]:
         return dict(_defaults(self.spec.estimator(task))) if self.is_native else {}

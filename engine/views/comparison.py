@@ -11,7 +11,7 @@ from ..evaluation.comparison import Estimate
 from ..evaluation.counts import Confusion
 from ..evaluation.reliability import Reliability
 from ..wording import number, percent, shorten, whole
-from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure, row_labels
+from .theme import GUIDE, NEGATIVE, POSITIVE, inert, labels_apart, new_figure, row_labels
 
 
 def intervals_figure(
@@ -32,7 +32,7 @@ def intervals_figure(
     if marks_zero:
         figure.add_vline(0, line={"color": GUIDE, "dash": "dash"})
         figure.update_xaxes(rangemode="tozero")
-    return figure.update_xaxes(showgrid=True).update_yaxes(row_labels([inert(name, 30) for name in estimates]))
+    return figure.update_xaxes(showgrid=True).update_yaxes(row_labels(labels_apart(estimates, 30)))
 
 
 def reliability_figure(curves: Mapping[str, Reliability], colours: Mapping[str, str], positive_name: str) -> go.Figure:
@@ -44,12 +44,12 @@ def reliability_figure(curves: Mapping[str, Reliability], colours: Mapping[str, 
     figure = new_figure("What the model says", f"Share with {shorten(positive_name, 36)}", height=420)
     line = {"color": GUIDE, "dash": "dash", "width": 1.5}
     figure.add_scatter(x=[floor, top], y=[floor, top], mode="lines", line=line, name="Perfect", hoverinfo="skip")
-    for name, curve in curves.items():
+    for (name, curve), label in zip(curves.items(), labels_apart(curves, 30), strict=True):
         rate, low = np.maximum(curve.rate, floor), np.maximum(curve.low, floor)
         figure.add_scatter(
             x=np.maximum(curve.mean_score, floor),
             y=rate,
-            name=inert(name, 30),
+            name=label,
             mode="lines+markers",
             line={"color": colours[name]},
             error_y={"array": curve.high - rate, "arrayminus": rate - low, "thickness": 1, "width": 0},

@@ -8,7 +8,7 @@ from ..inspection.inspector import Inspector
 from ..models.design import NUMBER, Design
 from ..models.schema import Schema
 from ..types import Floats
-from ..wording import number, shorten
+from ..wording import number, shorten_apart
 
 
 def round_steps(design: Design) -> Floats:
@@ -19,8 +19,10 @@ def round_steps(design: Design) -> Floats:
 def step_names(design: Design, schema: Schema, room: int = 60) -> list[str]:
     """Such as 'age up by 10' or 'region is North'."""
     return [
-        shorten(name, room) + (f" up by {number(step)}" if level == NUMBER else "")
-        for name, level, step in zip(design.names(schema), design.level, round_steps(design), strict=True)
+        name + (f" up by {number(step)}" if level == NUMBER else "")
+        for name, level, step in zip(
+            shorten_apart(design.names(schema), room), design.level, round_steps(design), strict=True
+        )
     ]
 
 

@@ -14,7 +14,8 @@ from ..training.preview import Cloud
 from ..training.study import Study
 from ..training.tuning import TUNING_MEASURES, Trial
 from ..types import Task
-from .theme import NEGATIVE, POSITIVE, inert, new_figure, new_panels
+from ..wording import number
+from .theme import NEGATIVE, POSITIVE, inert, labels_apart, new_figure, new_panels
 
 MOST_POINTS = 2500
 SYNTHETIC = "#E6B000"
@@ -27,11 +28,15 @@ def live_curves_figure(curves: Curves) -> go.Figure:
     return figure
 
 
-def sampling_figure(clouds: tuple[Cloud, Cloud], dataset: Dataset) -> go.Figure:
+def sampling_figure(clouds: tuple[Cloud, Cloud], dataset: Dataset, only_weighs: bool = False) -> go.Figure:
     titles = [
         f"{when}: {cloud.totals[1]:,.0f} positive, {cloud.totals[0]:,.0f} negative"
         for when, cloud in zip(("Before", "After"), clouds, strict=True)
     ]
+    if only_weighs:
+        (negative, positive), (negative_after, positive_after) = (cloud.totals for cloud in clouds)
+        times = (positive_after / positive) / (negative_after / negative)
+        titles[1] = f"After: the same rows, with a positive weighing {number(times, 2)} times a negative"
     figure = new_panels(titles, columns=2, panel_height=290)
     shown_share = min(MOST_POINTS / max(len(cloud.points) for cloud in clouds), 1)
     for column, cloud in enumerate(clouds, start=1):
@@ -101,14 +106,14 @@ def study_figure(study: Study) -> go.Figure:
         hovers[at] = f"Change {cell.gain:+.3f} ({cell.low:+.3f} to {cell.high:+.3f})"
     # Never narrower than the intervals, so that noise stays pale.
     reach = max([0.01, *(max(abs(cell.gain), cell.high - cell.low) for cell in study.cells if math.isfinite(cell.low))])
-    figure = new_figure(height=110 + 46 * len(models))
+    figure = new_figure(height=150 + 40 * len(models))
     figure.add_heatmap(
         z=gains,
         x=[sampling.title.replace(" to ", "<br>to ") for sampling in samplings],
-        y=[inert(model, 36) for model in models],
+        y=labels_apart(models, 24),
         text=labels,
         texttemplate="%{text}",
-        textfont={"color": "#14181f", "size": 14},
+        textfont={"color": "#14181f"},
         customdata=hovers,
         hovertemplate="%{y}, %{x}<br>%{customdata}<extra></extra>",
         colorscale=[(0, "#f0955a"), (0.5, "#f1f2f4"), (1, "#6aaede")],
@@ -118,5 +123,5 @@ def study_figure(study: Study) -> go.Figure:
         ygap=3,
         showscale=False,
     )
-    figure.update_xaxes(side="top", showgrid=False)
+    figure.update_xaxes(side="top", showgrid=False, autotickangles=[0, -90])
     return figure.update_yaxes(autorange="reversed", showgrid=False, type="category")

@@ -11,7 +11,7 @@ from ..models.trees.out_of_bag import auc, r2
 from ..training.result import Result
 from ..types import Floats, Ints
 from .influence import MOST_BARS
-from .theme import inert, new_figure, row_labels
+from .theme import inert, labels_apart, new_figure, row_labels
 from .tree import round_counts
 
 _MOST_ROWS, _POINTS = 20_000, 24
@@ -34,7 +34,7 @@ def importance_figure(result: Result) -> go.Figure:
         hovertext=list(map(inert, names)),
         hovertemplate="%{hovertext}: %{x:.1%}<extra></extra>",
     )
-    figure.update_yaxes(row_labels([inert(name, 44) for name in names]))
+    figure.update_yaxes(row_labels(labels_apart(names, 44)))
     return figure.update_xaxes(tickformat=".1~%")
 
 

@@ -12,7 +12,7 @@ from ..inspection.inspector import Inspector
 from ..models.schema import Feature
 from ..types import Floats
 from ..wording import number
-from .theme import GUIDE, POSITIVE, SCORE_SCALE, inert, new_figure, new_panels, row_labels
+from .theme import GUIDE, POSITIVE, SCORE_SCALE, inert, labels_apart, new_figure, new_panels, row_labels
 
 MOST_BARS = 20
 MOST_DOTS = 400
@@ -31,7 +31,7 @@ def importance_figure(inspector: Inspector, importance: Importance) -> go.Figure
         customdata=[inert(name) for name in names],
         hovertemplate="%{customdata}: %{x:.4f}<extra></extra>",
     )
-    return figure.update_yaxes(row_labels([inert(name, 60) for name in names]))
+    return figure.update_yaxes(row_labels(labels_apart(names, 60)))
 
 
 def dependence_figure(inspector: Inspector, column: int, scores: Floats, threshold: float | None) -> go.Figure:
@@ -129,7 +129,7 @@ def jittered(inspector: Inspector, rows: Floats, column: int) -> Floats:
 def level_ticks(feature: Feature, grid: Floats) -> dict[str, Any]:
     if feature.levels is None:
         return {}
-    return {"tickvals": grid, "ticktext": [inert(feature.levels[int(code)], 20) for code in grid]}
+    return {"tickvals": grid, "ticktext": labels_apart((feature.levels[int(code)] for code in grid), 20)}
 
 
 def _band_title(feature: Feature, value: float) -> str:

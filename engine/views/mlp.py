@@ -10,7 +10,7 @@ from ..models.mlp.network import History, Network
 from ..models.mlp.settings import ACTIVATION_NAMES
 from ..types import Floats, Ints
 from ..wording import count
-from .theme import GUIDE, NEGATIVE, POSITIVE, inert, new_figure
+from .theme import GUIDE, NEGATIVE, POSITIVE, inert, labels_apart, new_figure
 
 MOST_UNITS = 12
 # Links are drawn in this many thicknesses, and one weaker than the thinnest is left out.
@@ -59,7 +59,7 @@ def architecture_figure(network: Network, names: Sequence[str], spreads: Floats,
     still = {"showgrid": False, "fixedrange": True}
     span = [-0.03 * len(layers), 1.1 * len(layers)]
     figure.update_xaxes(side="top", tickvals=list(range(len(titles))), ticktext=titles, range=span, **still)
-    labels = [inert(names[j], 36) for j in shown[0]]
+    labels = labels_apart((names[j] for j in shown[0]), 36)
     figure.update_yaxes(autorange="reversed", tickvals=heights[0], ticktext=labels, **still)
     return figure.update_layout(legend={"y": 0, "yanchor": "top"})
 

@@ -4,13 +4,13 @@ import html
 import math
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 
 from ..palette import MODEL_COLOURS
-from ..wording import shorten
+from ..wording import shorten, shorten_apart
 
 POSITIVE = "#D55E00"
 NEGATIVE = "#4f8fc0"
@@ -23,7 +23,7 @@ PLOTLY_CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,
     "responsive": True,
-    "modeBarButtonsToRemove": ["lasso2d", "select2d", "autoScale2d", "zoomIn2d", "zoomOut2d"],
+    "modeBarButtonsToRemove": ["toImage", "lasso2d", "select2d", "autoScale2d", "zoomIn2d", "zoomOut2d"],
 }
 
 
@@ -36,6 +36,11 @@ def inert(text: object, most: int | None = None) -> str:
     """The user's text as Plotly must be given it to show it as typed, shortened to `most` characters."""
     shown = str(text) if most is None else shorten(str(text), most)
     return html.escape(shown, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def labels_apart(texts: Iterable[object], most: int) -> list[str]:
+    """Inert, shortened labels that stand side by side, and so must not read alike."""
+    return [inert(text) for text in shorten_apart(list(map(str, texts)), most)]
 
 
 def wrapped(text: str, width: int, lines: int = 6) -> str:
@@ -68,7 +73,7 @@ def new_panels(titles: Sequence[str], columns: int, panel_height: int) -> go.Fig
     columns = min(columns, len(titles))
     rows = math.ceil(len(titles) / columns)
     width = _LETTERS_ACROSS // columns
-    headings = [wrapped(shorten(title, 2 * width - 8), width, 2) for title in titles]
+    headings = [wrapped(title, width, 2) for title in shorten_apart(titles, 2 * width - 8)]
     second_line = 16 * any("<br>" in heading for heading in headings)
     height = rows * (panel_height + 40 + second_line)
     figure = new_figure(height=height, margin={"t": 32 + second_line})

@@ -8,9 +8,17 @@ import streamlit as st
 
 from engine.views.theme import PLOTLY_CONFIG
 
+SUBTITLE = "subtitle-of-saved-charts"
+
+
+def are_about(subtitle: str) -> None:
+    """What the charts that follow on this page are of, for the sake of saved copies."""
+    st.session_state[SUBTITLE] = subtitle
+
 
 def show(figure: go.Figure, alt: str, **options: Any) -> Any:
-    """`alt` says what the picture shows, for screen readers."""
+    """`alt` says what the picture shows, for screen readers and as the title of a saved copy."""
+    figure.layout.meta = {"title": alt, "subtitle": st.session_state.get(SUBTITLE, "")}
     return st.plotly_chart(figure, config=PLOTLY_CONFIG, alt=alt, **options)
 
 

@@ -55,9 +55,10 @@ def _number(parameter: Number, value: Any, common: dict[str, Any]) -> Any:
             value = parameter.low if parameter.typical is None else parameter.typical
             value = int(value) if parameter.whole else float(value)
         common = {**common, "key": f"{common['key']}-number", "label_visibility": "collapsed"}
+    # A field with limits would drop a number outside them in silence. The spec refuses it, with the reason.
     if parameter.whole and isinstance(value, int):
-        return st.number_input(parameter.label, int(parameter.low), int(parameter.high), value, **common)
-    low, high = (0.0, 1.0) if parameter.whole else (float(parameter.low), float(max(parameter.high, value)))
+        return st.number_input(parameter.label, value=value, **common)
+    high = 1.0 if parameter.whole else float(max(parameter.high, value))
     step = 10.0 ** int(f"{value or high / 100:e}".partition("e")[2])
-    typed = st.number_input(parameter.label, low, high, float(value), min(step, high / 20), format="%g", **common)
+    typed = st.number_input(parameter.label, value=float(value), step=min(step, high / 20), format="%g", **common)
     return value if typed == value else typed

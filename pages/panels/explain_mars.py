@@ -6,7 +6,7 @@ from engine.analysis.session import Analysis
 from engine.training.result import Result
 from engine.views import mars as figures
 from engine.views.mars_summary import MARSSummary
-from engine.wording import count, shorten
+from engine.wording import count, shorten_apart
 from pages.common import charts, session, tabs
 from pages.common.controls import adopt
 from pages.common.text import plain
@@ -51,7 +51,7 @@ def _interactions(analysis: Analysis, summary: MARSSummary) -> None:
         found = "None was worth keeping: each column's curve tells its whole story."
         st.info(f"This equation has no interactions. {advice if summary.model.max_degree == 1 else found}")
         return
-    names = [shorten(feature.name, 40) for feature in summary.features]
+    names = shorten_apart([feature.name for feature in summary.features], 40)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         pair = st.selectbox(
             "Columns that interact",

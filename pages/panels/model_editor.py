@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from engine.analysis.lineup import LONGEST_NAME
 from engine.analysis.session import Analysis
 from engine.errors import InputError
 from engine.training.description import changed_settings
 from engine.training.result import Result
-from engine.training.variant import Variant
+from engine.training.variant import LONGEST_NAME, Variant
 from pages.common import controls, forms
 from pages.common.text import plain
 
@@ -30,7 +29,7 @@ def show(analysis: Analysis, variant: Variant) -> None:
     draft = replace(variant, name=name)
     if variant.is_native:
         st.caption(variant.spec.summary)
-        draft = _fields(analysis, draft, result, key)
+        draft = _fields(analysis, variant, draft, result, key)
     elif variant.is_imported and dataset.task == "classification":
         draft = replace(draft, calibration=model_imbalance.calibration_field(variant, key))
     applies = top.button("Apply and fit", f"{key}-apply", type="primary" if draft != variant else "secondary")
@@ -43,7 +42,7 @@ def show(analysis: Analysis, variant: Variant) -> None:
             _carry_out(analysis, variant, draft, is_new=adds)
 
 
-def _fields(analysis: Analysis, draft: Variant, result: Result | None, key: str) -> Variant:
+def _fields(analysis: Analysis, variant: Variant, draft: Variant, result: Result | None, key: str) -> Variant:
     """Every tab's fields are drawn, open or not, since all of them make up the draft."""
     task = analysis.require_dataset().task
     titles = ["Settings", "Imbalance", "Tuning"] if task == "classification" else ["Settings", "Tuning"]
@@ -58,21 +57,26 @@ def _fields(analysis: Analysis, draft: Variant, result: Result | None, key: str)
         with tabs["Imbalance"]:
             sampling = model_imbalance.sampling_fields(draft, key)
             draft = replace(draft, sampling=sampling, calibration=model_imbalance.calibration_field(draft, key))
-            if tabs["Imbalance"].open and sampling.is_active:
+            if sampling.is_idle_on(analysis.require_dataset().y[analysis.require_dataset().train]):
+                st.warning(f"The classes are more even than this already, so {sampling.title} changes nothing.")
+            elif tabs["Imbalance"].open and sampling.is_active:
                 model_imbalance.picture(analysis, sampling)
     if tabs["Tuning"].open:
         with tabs["Tuning"]:
-            if search := model_tuning.show(analysis, draft, result):
-                model_list.add(analysis, replace(draft, name=f"{draft.name[:50]} tuned", search=search))
-                _start_afresh()
+            try:
+                search = model_tuning.show(analysis, draft, result)
+            except InputError as error:
+                st.error(plain(error))
+            else:
+                if search is not None:
+                    _carry_out(analysis, variant, replace(draft, search=search), is_new=True)
     return draft
 
 
 def _carry_out(analysis: Analysis, variant: Variant, draft: Variant, *, is_new: bool) -> None:
     try:
         if is_new:
-            is_resampled = draft.name == variant.name and draft.sampling != variant.sampling
-            model_list.add(analysis, draft.resampled(draft.sampling) if is_resampled else draft)
+            model_list.add(analysis, draft.named_after(variant))
         else:
             analysis.fit([analysis.edit(variant, draft)])
     except InputError as error:

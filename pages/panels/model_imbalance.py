@@ -58,5 +58,7 @@ def picture(analysis: Analysis, sampling: Sampling) -> None:
     dataset = analysis.require_dataset()
     with st.spinner("Resampling"):
         preview = session.cached(("sampling", sampling), lambda: preview_sampling(dataset, sampling))
-    charts.show(sampling_figure(preview, dataset), "Training rows before and after resampling")
+    charts.show(
+        sampling_figure(preview, dataset, sampling.method == "weights"), "Training rows before and after resampling"
+    )
     st.caption("A draw from the training rows, flattened onto the two directions in which they differ most.")

@@ -22,7 +22,10 @@ from engine.wording import number
 from pages.common import charts, notices, progress, session
 from pages.common.text import model_label, plain
 
+CARDS_IN_VIEW = 7
 EDITOR_TAB = "editor-tab"
+# A fit that has not begun is being loaded, or is queued behind others.
+_WAITING = {False: "Getting ready", True: "Waiting for its turn"}
 
 
 @dataclass
@@ -147,10 +150,10 @@ def _card(analysis: Analysis, state: AnalysisState, variant: Variant) -> None:
             if undo := analysis.remove(variant):
                 _places().removed[variant.id] = undo
             st.rerun()
-    settings = describe(variant, state.basis.require_dataset().task, result.run.params if result else None)
+    settings = describe(variant, state.basis.require_dataset(), result.run.params if result else None)
     st.caption(plain(f"{_figures(state.evaluation, result.name)} · {settings}" if result else settings))
     if activity is not None:
-        st.progress(activity.done, "Getting ready" if activity.done == 0 else None)
+        st.progress(activity.done, _WAITING[len(analysis.running()) > 1] if activity.done == 0 else None)
         if activity.curves:
             charts.show(live_curves_figure(activity.curves), "Loss by epoch, so far", key=f"live-{variant.id}")
     elif why := state.unfinished.get(variant.id):

@@ -33,8 +33,10 @@ def _budget(parameters: Sequence[Parameter]) -> Search | None:
         "training rows, and adds the best as a new variant."
     )
     left, right = st.columns(2)
-    trials_allowed = left.number_input("Most trials", 2, 1000, 20, help="Each trial tries one combination of settings.")
-    minutes = right.number_input("Most minutes", 0.1, 600.0, 5.0, 1.0, "%g", help="Trials under way are finished.")
+    trials_allowed = left.number_input("Most trials", value=20, help="Each trial tries one combination of settings.")
+    minutes = right.number_input(
+        "Most minutes", value=5.0, step=1.0, format="%g", help="Trials under way are finished."
+    )
     is_asked = st.button("Tune", type="primary", icon=":material/auto_fix_high:")
     return Search(trials_allowed, 60 * minutes) if is_asked else None
 

@@ -1,7 +1,5 @@
 """Does resampling help? One action, answered by a sentence and a heat map."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from engine.analysis.session import Analysis
@@ -14,11 +12,7 @@ from pages.common.text import plain
 
 
 def show(analysis: Analysis) -> None:
-    variants = {
-        result.name: replace(result.variant, params=result.run.params, search=None)
-        for result in analysis.results()
-        if result.variant.is_native and not result.variant.sampling.is_active
-    }
+    variants = analysis.state.unsampled
     if not variants:
         st.info("This needs a model that is fitted here without resampling. Add one on the Models page.")
         return

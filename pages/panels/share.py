@@ -19,7 +19,7 @@ from engine.storage.format import SUFFIX
 from engine.storage.spreadsheet import to_csv, to_xlsx
 from engine.training.result import Result
 from engine.wording import exact
-from pages.common import controls
+from pages.common import controls, figure_files
 from pages.common.text import plain
 
 
@@ -58,6 +58,7 @@ def exports(state: AnalysisState) -> None:
         sheets = {"Leaderboard": tables.leaderboard_numbers(evaluation, part)}
         if evaluation.task == "classification":
             sheets["Thresholds"] = tables.threshold_table(evaluation, part)
+            sheets["Score bands"] = tables.band_numbers(evaluation, evaluation.model(state.result().name), part)
         return to_xlsx(sheets)
 
     def offer(label: str, suffix: str, tabulate: Callable[[], pd.DataFrame], help: str | None = None) -> None:
@@ -72,6 +73,9 @@ def exports(state: AnalysisState) -> None:
             counts = "Every model's counts and rates on test rows, threshold by threshold."
             offer("Threshold table", "thresholds.csv", lambda: tables.threshold_table(evaluation, part), counts)
         _download(state, "Excel workbook", "figures.xlsx", workbook, "The same tables, without the scores.")
+        figure_files.offer_all(
+            state, lambda made: _download(state, "Download the figures", "figures.zip", lambda: made)
+        )
 
 
 def rules(analysis: Analysis, state: AnalysisState) -> None:

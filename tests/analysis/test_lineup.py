@@ -4,9 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from engine.analysis.lineup import SPARE_FITS
+from engine.analysis.lineup import MOST_VARIANTS, SPARE_FITS
 from engine.errors import InputError
-from engine.training.variant import Variant
+from engine.palette import model_colour
+from engine.training.description import describe
+from engine.training.sampling import Sampling
+from engine.training.variant import Search, Variant
 from tests.tables import claims, finish, fitted, loaded
 
 
@@ -86,3 +89,30 @@ def test_variants_of_one_model_get_their_own_names_and_colours():
     variants = loaded(claims(200), *["logistic"] * 3).variants
     assert [variant.name for variant in variants] == ["logistic", "logistic 2", "logistic 3"]
     assert len({variant.colour for variant in variants}) == 3
+
+
+def test_a_name_says_only_what_was_done():
+    analysis = loaded(claims(200))
+    smote = analysis.add(Variant("Tree", "tree").resampled(Sampling("smote")))
+    tuned = analysis.add(replace(smote, search=Search(2)).named_after(smote))
+    again = analysis.add(tuned)
+    assert [smote.name, tuned.name, again.name] == ["Tree + SMOTE", "Tree + SMOTE tuned", "Tree + SMOTE tuned 2"]
+    assert smote.resampled(Sampling("under")).name == "Tree + Undersampling"
+    assert analysis.edit(smote, replace(smote, sampling=Sampling())).name == "Tree"
+    assert analysis.edit(again, replace(again, search=None)).name == "Tree + SMOTE"
+    assert describe(tuned, analysis.dataset) == "SMOTE · To be tuned"
+    assert "no effect" in describe(replace(smote, sampling=Sampling("smote", 0.02)), analysis.dataset)
+
+
+def test_the_answer_on_resampling_goes_with_the_model_that_it_was_about():
+    analysis = fitted(claims(300), linear(1))
+    analysis.start_study(analysis.state.unsampled, [Sampling("weights")])
+    analysis.studying.wait()
+    assert analysis.state.current_study is not None
+    analysis.edit(analysis.variants[0], replace(linear(1), params={"alpha": 50}))
+    assert finish(analysis).state.current_study is None
+
+
+def test_every_model_has_a_colour_of_its_own():
+    variants = loaded(claims(200), *["logistic"] * MOST_VARIANTS).variants
+    assert len({model_colour(variant.colour) for variant in variants}) == MOST_VARIANTS

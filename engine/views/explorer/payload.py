@@ -1,6 +1,8 @@
 """What the explorer is told: a small description of an evaluation, and bulky scores that it fetches once."""
 
+import gzip
 import math
+from base64 import b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -28,9 +30,13 @@ class Payload:
     scores: dict[str, Callable[[], bytes]]
 
 
-def offline_payload(evaluation: Evaluation) -> Payload:
-    """The judging rows only, and nothing that needs a server."""
-    return _payload(evaluation, [evaluation.roles.judging], is_live=False)
+def offline_data(evaluation: Evaluation) -> dict[str, Any]:
+    """The judging rows only, as JSON with the scores inside, so that it needs no server. Numbers have no explorer."""
+    if evaluation.task == "regression":
+        return {"explorer": None, "scores": {}}
+    payload = _payload(evaluation, [evaluation.roles.judging], is_live=False)
+    packed = {name: gzip.compress(pack(), 1, mtime=0) for name, pack in payload.scores.items()}
+    return {"explorer": payload.data, "scores": {name: b64encode(scores).decode() for name, scores in packed.items()}}
 
 
 def dashboard_payload(evaluation: Evaluation, part: str, segment_column: str | None) -> Payload:

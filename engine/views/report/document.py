@@ -1,6 +1,5 @@
 """Puts the report's words, scripts and data into one file."""
 
-import gzip
 import html
 import json
 from base64 import b64encode
@@ -15,9 +14,8 @@ from ...evaluation.evaluation import Evaluation
 from ...evaluation.ranking import verdict_of
 from ...evaluation.tables import leaderboard
 from ...evaluation.thresholds import chosen_model
-from .. import regression
 from ..explorer import assets
-from ..explorer.payload import offline_payload
+from ..explorer.payload import offline_data
 from ..theme import PLOTLY_CONFIG
 from .headline import describe_decision
 from .method import describe_method
@@ -30,7 +28,7 @@ def build_report(evaluation: Evaluation, sections: Sequence[Section] = ()) -> st
     """The whole HTML file. It holds the judging rows' scores and aggregates, and none of the table's rows."""
     chosen, part = chosen_model(evaluation), evaluation.roles.judging
     verdict = verdict_of(evaluation, part)
-    sections = [*_own_sections(evaluation), *score_sections(evaluation, chosen), *sections]
+    sections = [*score_sections(evaluation, chosen), *sections]
     return _render(
         "report.html.jinja",
         evaluation,
@@ -45,21 +43,14 @@ def build_report(evaluation: Evaluation, sections: Sequence[Section] = ()) -> st
 
 def build_inline(evaluation: Evaluation) -> str:
     """The explorer alone, for a notebook. Its frame keeps it apart from the notebook's page and from other cells."""
-    page = _render("inline.html.jinja", evaluation, _own_sections(evaluation))
+    sections = score_sections(evaluation, chosen_model(evaluation)) if evaluation.task == "regression" else []
+    page = _render("inline.html.jinja", evaluation, sections)
     title = html.escape(f"Skewlens: {evaluation.subject.title}")
     frame = 'width="100%" height="900" style="border:0" allow="fullscreen"'
     return f'<iframe title="{title}" {frame} srcdoc="{html.escape(page)}"></iframe>'
 
 
-def _own_sections(evaluation: Evaluation) -> list[Section]:
-    if evaluation.task == "classification":
-        return []
-    return [Section("The predictions in pictures", pictures=[regression.banded_picture(evaluation)])]
-
-
 def _render(template: str, evaluation: Evaluation, sections: Sequence[Section], **words: Any) -> str:
-    payload = offline_payload(evaluation) if evaluation.task == "classification" else None
-    packed = {name: gzip.compress(pack(), 1, mtime=0) for name, pack in payload.scores.items()} if payload else {}
     return (
         _templates()
         .get_template(template)
@@ -68,8 +59,7 @@ def _render(template: str, evaluation: Evaluation, sections: Sequence[Section], 
             decision=describe_decision(evaluation),
             sections=sections,
             data={
-                "explorer": payload and payload.data,
-                "scores": {name: b64encode(scores).decode() for name, scores in packed.items()},
+                **offline_data(evaluation),
                 "figures": [json.loads(picture.figure.to_json()) for each in sections for picture in each.pictures],
                 "plotlyConfig": PLOTLY_CONFIG,
             },

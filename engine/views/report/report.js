@@ -1,17 +1,14 @@
 // Hosts the explorer and the figures in the offline report. Everything is read from the page itself.
 
 import { createExplorer } from "./explorer.js";
+import { unpack } from "./packed.js";
+import { offerSaving } from "./saving.js";
 
 const embedded = (id) => JSON.parse(document.getElementById(id).textContent);
 const { explorer, scores, figures, plotlyConfig } = embedded("report-data");
 
-async function fetchScores(id) {
-  const packed = await fetch(`data:application/gzip;base64,${scores[id]}`);
-  return new Response(packed.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-}
-
 if (explorer) {
-  const host = { fetchScores, send() {}, plotly: async () => window.Plotly };
+  const host = { fetchScores: (id) => unpack(scores[id]), send() {}, plotly: async () => window.Plotly };
   document.getElementById("explorer").replaceChildren(createExplorer(host, explorer).element);
 }
 
@@ -20,6 +17,12 @@ plots.forEach((plot, index) => {
   const { data, layout } = figures[index];
   const font = { family: getComputedStyle(plot).fontFamily, color: getComputedStyle(plot).color, ...layout.font };
   window.Plotly.newPlot(plot, data, { ...layout, font }, plotlyConfig);
+  const title = plot.parentElement.querySelector("figcaption").textContent;
+  offerSaving(
+    plot.parentElement,
+    () => window.Plotly,
+    () => ({ title, subtitle: document.title, ...figures[index] }),
+  );
 });
 
 // Paper has a width of its own, and a browser does not wait for charts to notice it.

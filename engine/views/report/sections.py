@@ -8,6 +8,7 @@ import pandas as pd
 from ...evaluation import tables
 from ...evaluation.evaluation import Candidate, Evaluation
 from ..comparison import reliability_figure
+from ..regression import banded_picture
 from ..theme import Picture
 
 
@@ -23,7 +24,7 @@ class Section:
 
 def score_sections(evaluation: Evaluation, model: Candidate) -> list[Section]:
     if evaluation.task == "regression":
-        return []
+        return [Section("The predictions in pictures", pictures=[banded_picture(evaluation)])]
     part = evaluation.roles.judging
     bands = tables.bands_sentence(evaluation, model, part), tables.bands(evaluation, model, part)
     check, pictures = tables.calibration_of(evaluation, model, part), []

@@ -2,6 +2,8 @@
 // is plain elements above it, placed by the axes' ranges.
 
 import { el, whenChanged } from "./dom.js";
+import { offerSaving } from "./saving.js";
+import { chartStill } from "./stills.js";
 
 const MARGIN = { l: 54, r: 14, t: 10, b: 44, autoexpand: false };
 const AXIS = { zeroline: false, gridcolor: "rgba(128,128,128,0.16)", ticklabelstandoff: 4 };
@@ -38,6 +40,14 @@ export class Chart {
       if (width !== this.#size?.width || height !== this.#size?.height) this.#renderSoon();
     }).observe(this.element);
     this.element.addEventListener("sk-render", () => this.#render());
+    const still = () => chartStill(store, this.element, this.#withAxes(), [...this.#pieces.values()]);
+    offerSaving(this.element, store.host.plotly, () => this.#figure && still());
+  }
+
+  #withAxes() {
+    const { traces, layout } = this.#figure;
+    const axis = ({ title, ...rest }) => ({ ...AXIS, ...structuredClone(rest), title: { text: title, standoff: 8 } });
+    return { traces, layout: { ...layout, xaxis: axis(layout.xaxis), yaxis: axis(layout.yaxis) } };
   }
 
   /** `draw(signature, build)` calls `build()` for `{ traces, layout }` only when the signature has changed. */
@@ -61,11 +71,10 @@ export class Chart {
   #render() {
     if (!this.#plotly || !this.#figure || !this.element.clientWidth) return;
     this.#size = { width: this.element.clientWidth, height: this.element.clientHeight };
-    const { traces, layout } = this.#figure;
+    const { traces, layout } = this.#withAxes();
     // Plotly's own button would go back to the first figure's ranges, even after a change to a logarithmic axis.
     this.#reset ??= { name: "Reset zoom", icon: this.#plotly.Icons.home, click: () => this.#render() };
     const isFirst = !this.#plot.layout;
-    const axis = ({ title, ...rest }) => ({ ...AXIS, ...structuredClone(rest), title: { text: title, standoff: 8 } });
     const config = { ...this.#store.data.plotlyConfig, responsive: false, showTips: false, doubleClick: false };
     this.#plotly.react(
       this.#plot,
@@ -80,10 +89,8 @@ export class Chart {
         showlegend: false,
         hovermode: "closest",
         ...layout,
-        xaxis: axis(layout.xaxis),
-        yaxis: axis(layout.yaxis),
       },
-      { ...config, modeBarButtons: [[this.#reset, "toImage"]] },
+      { ...config, modeBarButtons: [[this.#reset]] },
     );
     if (isFirst) this.#plot.on("plotly_relayout", () => this.#placeAll());
     this.#placeAll();
@@ -150,6 +157,7 @@ export const legend = (...entries) =>
 
 /** The chosen model's line stands out from the others. */
 export const modelLine = (store, model, shape = "linear") => ({
+  name: model.plotlyName,
   mode: "lines",
   line: { color: model.colour, width: model === store.model ? 2.75 : 1.4, shape },
   opacity: model === store.model ? 1 : 0.7,

@@ -58,7 +58,7 @@ function mount(parent, firstData) {
 }
 
 /** Streamlit's own copy of Plotly uses the same global name, so it is put back. */
-function loadPlotly() {
+export function loadPlotly() {
   plotlyLoading ??= new Promise((resolve, reject) => {
     const theirs = window.Plotly;
     const script = document.createElement("script");

@@ -8,10 +8,12 @@ import { matrixPanel } from "./matrix.js";
 import { mainMetrics, moreMetrics } from "./metrics.js";
 import { pinsPanel } from "./pins.js";
 import { presentation } from "./presentation.js";
+import { offerSaving } from "./saving.js";
 import { scorePanel } from "./score_charts.js";
 import { segmentPanel } from "./segments.js";
 import { sentencePanel } from "./sentence.js";
 import { sliderPanel } from "./slider.js";
+import { matrixStill } from "./stills.js";
 import { Store } from "./store.js";
 import { tabsPanel } from "./tabs.js";
 import { toolbar } from "./toolbar.js";
@@ -54,6 +56,7 @@ export function createExplorer(host, firstData) {
   const top = toolbar(store, { present: stage.open, showCosts });
   const sentence = sentencePanel(store, showCosts);
   const pictures = [matrixPanel(store), rocPanel(store), precisionRecallPanel(store)];
+  offerSaving(pictures[0].element, host.plotly, () => matrixStill(store));
   const below = [mainMetrics(store), pinsPanel(store), tabs];
   const panels = [top, slider, sentence, ...pictures, ...below];
   const elements = (...some) => some.map((panel) => panel.element);
@@ -63,6 +66,5 @@ export function createExplorer(host, firstData) {
     el(".pictures", elements(...pictures)),
     ...elements(...below, stage),
   );
-  store.update(firstData);
-  return { element, update: (data) => store.update(data) };
+  return { element, loaded: store.update(firstData), update: (data) => store.update(data) };
 }

@@ -90,7 +90,7 @@ export class Store {
     for (const id of requested.keys()) {
       if (!ids.has(id)) for (const cache of [loaded, requested]) cache.delete(id);
     }
-    this.refresh();
+    return this.refresh();
   }
 
   /** Draw what is there, and again as scores arrive: the chosen model's first. */
