@@ -17,6 +17,8 @@ Amendment = Callable[[Decisions], Decisions]
 def apply_action(analysis: Analysis, action: Action) -> None:
     if action["type"] == "terms":
         analysis.decide(lambda decisions: decisions.with_terms(**action["changes"]))
+    elif action["type"] == "no-costs":
+        analysis.decide(Decisions.without_costs)
     elif action["type"] == "unpin":
         analysis.decide(lambda decisions: decisions.without_pin(action["key"], action["threshold"]))
     else:

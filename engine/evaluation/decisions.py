@@ -10,6 +10,7 @@ from .spelling import parse_rule
 
 # Of the training rows, when a guaranteed rule needs some set aside.
 RESERVED_SHARE = 0.3
+DEFAULT_RULE = "youden"
 
 
 @storable("hand-set")
@@ -43,11 +44,12 @@ class Decisions:
     A model's threshold is the one in `by_hand`, else that of its rule in `own_rules`, else that of `rule`.
     Rules go by the model's name, so they carry over to a refit. Numbers go by the result's key, so they do not.
     `base_rate` and `volume` describe the rows expected in use. An analysis from before models were recommended by the
-    rule's objective `recommends_by_auc`, until a rule is next chosen.
+    rule's objective `recommends_by_auc`, until a rule is next chosen. `spare_costs` are those to go back to while
+    costs are switched off.
     """
 
     model: str | None = None
-    rule: str = "youden"
+    rule: str = DEFAULT_RULE
     own_rules: dict[str, str] = field(default_factory=dict)
     by_hand: dict[str, HandSet] = field(default_factory=dict)
     pins: tuple[Pin, ...] = ()
@@ -55,6 +57,7 @@ class Decisions:
     base_rate: float | None = None
     volume: float | None = None
     recommends_by_auc: bool = False
+    spare_costs: Costs = field(default_factory=Costs)
 
     def __post_init__(self) -> None:
         for spelling in (self.rule, *self.own_rules.values()):
@@ -87,7 +90,7 @@ class Decisions:
             rule=self.rule if parse_rule(rule).kind == "fixed" else rule,
             own_rules={**self.own_rules, name: rule},
             by_hand={other: hand_set for other, hand_set in self.by_hand.items() if other != key},
-            costs=self.costs_in_force,
+            costs=self._costs_for(rule),
             recommends_by_auc=False,
         )
 
@@ -106,13 +109,27 @@ class Decisions:
 
         New costs also replace those that a rule such as 'cost:1,10' spells out.
         """
+        if costs is None:
+            return replace(self, **in_use)
+        entered = replace(self.costs_in_force or self.spare_costs, **costs)
+        return replace(self._with_cost_rules("cost"), costs=entered, **in_use)
 
+    def without_costs(self) -> "Decisions":
+        """Switch costs off. Rules that went by them give way to the default one."""
+        spare = self.costs_in_force or self.spare_costs
+        return replace(self._with_cost_rules(DEFAULT_RULE), costs=None, spare_costs=spare)
+
+    def _costs_for(self, rule: str) -> Costs | None:
+        """Asking for the least cost switches on any costs that were entered earlier."""
+        is_wanted = rule == "cost" and self.spare_costs != Costs()
+        return self.costs_in_force or (self.spare_costs if is_wanted else None)
+
+    def _with_cost_rules(self, spelling: str) -> "Decisions":
         def current(rule: str) -> str:
-            return "cost" if costs is not None and parse_rule(rule).kind == "cost" else rule
+            return spelling if parse_rule(rule).kind == "cost" else rule
 
-        changes: dict[str, Any] = {"costs": self.costs if costs is None else replace(self.terms.costs, **costs)}
         own_rules = {name: current(rule) for name, rule in self.own_rules.items()}
-        return replace(self, rule=current(self.rule), own_rules=own_rules, **changes | in_use)
+        return replace(self, rule=current(self.rule), own_rules=own_rules)
 
     def rekeyed(self, keys: Mapping[str, str]) -> "Decisions":
         """With new keys for the same scores. Numbers that belong to any others are dropped."""

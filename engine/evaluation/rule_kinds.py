@@ -245,13 +245,11 @@ def rule_menu() -> list[dict[str, Any]]:
 
 
 def _field(blank: Blank) -> dict[str, Any]:
-    scale, inset = 100 if blank.is_share else 1, 0.001 if blank.is_open else 0
-    least, most = blank.limits
     return {
         "label": blank.label + " in percent" * blank.is_share,
+        "value": blank.default,
+        "limits": blank.limits,
         "isPercent": blank.is_share,
-        "value": round(blank.default * scale, 6),
-        "min": least * scale + inset,
-        "max": most * scale - inset,
-        "step": 1 if blank.is_whole else "any",
+        "isOpen": blank.is_open,
+        "isWhole": blank.is_whole,
     }

@@ -7,6 +7,7 @@ from ..errors import InputError
 from ..wording import exact, listing, number, percent
 from .business import Costs, Terms
 from .rule_kinds import CONFIDENCE_ASKED, KINDS, RuleKind
+from .typed import read_number, readings
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class ThresholdRule:
 def parse_rule(text: str | float) -> ThresholdRule:
     """Read a rule. A bare number is a fixed threshold, and any share may be typed as 0.8 or 80%."""
     name, _, rest = str(text).strip().lower().partition(":")
-    if not rest and math.isfinite(_number(name)):
+    if not rest and readings(name):
         name, rest = "fixed", name
     if name == "alerts" and rest.endswith("%"):
         name = "alert-share"
@@ -70,18 +71,12 @@ def parse_rule(text: str | float) -> ThresholdRule:
         examples = [known.example for known in KINDS.values()]
         raise InputError(f"{text!r} is not a threshold rule. Use {listing(examples, 'or', len(examples))}.")
     kind = KINDS[name]
-    numbers = tuple(map(_number, rest.split(kind.separator))) if rest else ()
-    if len(numbers) not in (kind.lengths or (len(kind.blanks),)) or not all(map(math.isfinite, numbers)):
+    texts = rest.split(kind.separator) if rest else []
+    numbers = tuple(read_number(each, blank.limits) for each, blank in zip(texts, kind.blanks, strict=False))
+    if len(texts) not in (kind.lengths or (len(kind.blanks),)) or not all(map(math.isfinite, numbers)):
         raise InputError(f"The threshold rule {text!r} must be written like {kind.example}.")
     for blank, value in zip(kind.blanks, numbers, strict=False):
         # Costs that are both 0 leave nothing to choose by.
         if not blank.accepts(value) or numbers == (0, 0):
             raise InputError(f"The threshold rule {text!r} needs {blank.needs}, as in {kind.example}.")
     return ThresholdRule(name, numbers)
-
-
-def _number(text: str) -> float:
-    try:
-        return float(f"{text[:-1]}e-2" if text.endswith("%") else text)
-    except ValueError:
-        return math.nan

@@ -11,6 +11,7 @@ from engine import wording
 from engine.evaluation.business import Costs, Terms, cost_curve
 from engine.evaluation.counts import CELLS, RATES, Confusion
 from engine.evaluation.intervals import SUMMARIES, measure_intervals, precision_in_use, wilson
+from engine.evaluation.typed import readings
 from engine.views.explorer import assets
 from engine.views.explorer.packing import pack_scores
 from tests.scores import grouped_rows, scored_rows
@@ -91,3 +92,12 @@ def test_packed_scores_give_the_engines_counts_costs_and_intervals(run, rows, is
 
 def test_an_interval_that_reaches_an_end_is_worded_plainly(run):
     assert set(run("formulas", "rows => js.percent(js.wilson(rows, rows, 1.3)[1])", list(range(1, 99)))) == {"100%"}
+
+
+def test_typed_numbers_are_read_alike(run):
+    rng = np.random.default_rng(0)
+    pieces = ["0", "1", "25", "500", "000", ",", ",", ".", ".", " ", "\u202f", "'", "%", "-", "\u2212", "e", "x"]
+    texts = ["".join(rng.choice(pieces, rng.integers(0, 6))) for _ in range(3000)]
+    found = list(map(readings, texts))
+    assert set(map(len, found)) == {0, 1, 2}
+    assert run("typed", "js.readings", texts) == found

@@ -111,9 +111,6 @@ def test_bad_rows_are_refused(actual, scores, cause):
 
 @pytest.mark.parametrize("line", rule_menu(), ids=lambda line: line["kind"])
 def test_each_line_of_the_menu_spells_its_own_rule(line):
-    for end in ("value", "max"):
-        typed = [
-            f"{field[end]:.0f}" if field["step"] == 1 else f"{field[end]}{'%' * field['isPercent']}"
-            for field in line["fields"]
-        ]
-        assert parse_rule(":".join([line["word"], *typed])).kind == line["kind"]
+    spelled = [f"{100 * field['value']}%" if field["isPercent"] else str(field["value"]) for field in line["fields"]]
+    rule = parse_rule(":".join([line["word"], *spelled]))
+    assert (rule.kind, list(rule.numbers)) == (line["kind"], [field["value"] for field in line["fields"]])

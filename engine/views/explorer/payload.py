@@ -89,6 +89,7 @@ def _payload(evaluation: Evaluation, parts: Sequence[str], is_live: bool) -> Pay
             "baseRate": decisions.base_rate,
             "volume": decisions.volume,
         },
+        "spareCosts": asdict(decisions.spare_costs),
         "nearBest": costs and {"key": chosen.key, "range": list(thresholds.near_best(evaluation, chosen))},
         "costRange": costs and _cost_range(evaluation, chosen),
         "colours": {"positive": POSITIVE, "negative": NEGATIVE, "guide": GUIDE},

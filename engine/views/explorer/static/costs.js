@@ -5,14 +5,14 @@ import { costForm } from "./cost_form.js";
 import { button, card, el, setText } from "./dom.js";
 import { number } from "./formulas.js";
 import { scoreAxis, steps, thresholdChart } from "./score_axis.js";
-import { EQUAL_COSTS } from "./store.js";
 import { amount, rowsInUse } from "./words.js";
 
 export function costPanel(store) {
   const form = costForm(store);
   let axis;
   const chart = thresholdChart(store, "Total cost by threshold", () => axis);
-  const terms = () => ({ ...store.data.terms, costs: store.data.terms.costs ?? EQUAL_COSTS });
+  // With costs off, the chart counts mistakes.
+  const terms = () => ({ ...store.data.terms, costs: store.data.terms.costs ?? { tp: 0, fp: 1, fn: 1, tn: 0 } });
   const costAt = (cut) => store.costAt(cut, store.scores, terms());
   const [here, nobody, everyone] = ["here", "nobody", "everyone"].map((name) =>
     el("b", { "data-testid": `cost-${name}` }),
@@ -86,7 +86,8 @@ export function costPanel(store) {
       form.draw();
       axis = scoreAxis(scores, true, "Threshold");
       chart.draw([scores.id, store.model.colour, terms(), nearBest], build);
-      setText(rows, `For ${rowsInUse(store)}; below 0 is a gain`);
+      const how = store.data.terms.costs ? "below 0 is a gain" : "with costs off, each mistake counts 1";
+      setText(rows, `For ${rowsInUse(store)}; ${how}`);
       setText(nobody, amount(costAt(scores.size)));
       setText(everyone, amount(costAt(0)));
       setText(range, nearBest ? describe(nearBest) : "");

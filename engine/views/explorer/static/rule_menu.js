@@ -1,6 +1,7 @@
 // The threshold rules of rule_kinds.py, with their goals editable in place. Those that people decide with come first.
 
 import { button, el, newId, setText } from "./dom.js";
+import { asPercent, numberField } from "./typed.js";
 
 export function ruleMenu(store, showCosts) {
   const id = newId();
@@ -49,35 +50,35 @@ export function ruleMenu(store, showCosts) {
 }
 
 function ruleRow(rule, choose) {
-  const fields = rule.fields.map(({ label, isPercent, ...limits }) => ({
-    isPercent,
-    input: el("input", { type: "number", required: true, "aria-label": label, ...limits }),
-  }));
+  const fields = rule.fields.map(({ label, value, ...kind }) => {
+    const field = numberField("", { "aria-label": label, onchange: () => field.read() }, () => kind);
+    field.show(value);
+    return field;
+  });
   const words = rule.sentence.split("{}").flatMap((text, index) => [text.trim(), fields[index]?.input]);
   const term = el("small");
   const label = el("span.words", { id: newId() }, words);
   const use = el("button.button", { "aria-describedby": label.id }, "Use");
   const onsubmit = (event) => {
     event.preventDefault();
-    const typed = fields.map(({ input, isPercent }) =>
-      isPercent ? `${input.valueAsNumber.toFixed(6)}%` : input.value,
-    );
-    choose(rule.kind, [rule.word, ...typed.map((text) => text.replace(/\.?0+%$/, "%"))].join(":"));
+    const values = fields.map((field) => field.read());
+    if (values.includes(undefined)) return;
+    const spelled = values.map((value, index) => (rule.fields[index].isPercent ? asPercent(value) : value));
+    choose(rule.kind, [rule.word, ...spelled].join(":"));
   };
   const onclick = (event) => event.target.closest("input, button") || element.requestSubmit();
+  const remarks = fields.map((field) => field.remark);
   const element = el(
     "form.rule",
     { "data-testid": `rule-${rule.kind}`, onsubmit, onclick },
-    el("div", label, term),
+    el("div", label, term, remarks),
     use,
   );
 
   function show(isInForce, numbers) {
     element.setAttribute("aria-current", isInForce);
     if (!isInForce) return;
-    fields.forEach(({ input, isPercent }, index) => {
-      if (index < numbers.length) input.value = Number((numbers[index] * (isPercent ? 100 : 1)).toPrecision(12));
-    });
+    for (const [index, value] of numbers.entries()) fields[index]?.show(value);
   }
   return { rule, element, term, show };
 }

@@ -2,6 +2,7 @@
 
 import { button, el, whenChanged } from "./dom.js";
 import { number } from "./formulas.js";
+import { thresholdField } from "./threshold_field.js";
 import { whole } from "./words.js";
 
 const TRAVEL = 1000;
@@ -24,16 +25,7 @@ export function sliderPanel(store) {
     onkeyup: () => isDragging || store.release(),
     onblur: endDrag,
   });
-  const value = el("input.value", {
-    type: "text",
-    inputmode: "decimal",
-    autocomplete: "off",
-    "aria-label": "Threshold value",
-    "data-testid": "threshold-value",
-    oninput: () => store.hold(),
-    onchange: takeTyped,
-    onblur: takeTyped,
-  });
+  const readout = thresholdField(store, "threshold", "Flag scores above", (value) => store.setThreshold(value));
   const [marks, ticks] = [el(".marks", { "aria-hidden": "true" }), el(".ticks", { "aria-hidden": "true" })];
   const fill = el(".fill");
   const end = (text, side) => button(".end", { onclick: () => store.setThreshold(store.scores[side]) }, text);
@@ -65,12 +57,6 @@ export function sliderPanel(store) {
     store.slide(isLarge && scores.cut(far) !== cut ? far : scores.threshold(cut + direction));
   }
 
-  function takeTyped() {
-    const text = value.value.trim().replace(",", ".").replace("−", "-");
-    store.setThreshold(text ? Number(text) : Number.NaN);
-    value.value = store.threshold;
-  }
-
   const at = (selector, threshold, ...content) =>
     el(selector, { "--sk-at": store.scores.placeOf(threshold) }, ...content);
   const drawScale = whenChanged((_scores, usual, pins, nearBest) => {
@@ -86,14 +72,13 @@ export function sliderPanel(store) {
     }
   });
 
-  let shown;
   return {
     element: el(
       ".slider",
       end("Flag everyone", "lowest"),
       el(".track", el(".rail", fill), marks, range, ticks),
       end("Flag nobody", "highest"),
-      el("label.readout", el("small", "Flag scores above"), value),
+      readout.element,
     ),
     focus: () => range.focus(),
     draw() {
@@ -106,9 +91,7 @@ export function sliderPanel(store) {
       const { threshold, counts } = store;
       const place = store.scores.placeOf(threshold);
       if (!isDragging) range.value = place * TRAVEL;
-      if (threshold !== shown) value.value = threshold;
-      shown = threshold;
-      value.style.setProperty("--sk-digits", value.value.length);
+      readout.show(threshold);
       fill.style.transform = `scaleX(${1 - place})`;
       range.setAttribute(
         "aria-valuetext",

@@ -3,8 +3,6 @@
 import { cost } from "./formulas.js";
 import { Scores } from "./scores.js";
 
-export const EQUAL_COSTS = { tp: 0, fp: 1, fn: 1, tn: 0, amount_column: null };
-
 // Kept across page switches, by id.
 const loaded = new Map();
 const requested = new Map();
@@ -61,6 +59,11 @@ export class Store {
   get costRange() {
     const { key, part, threshold, range } = this.data.costRange ?? {};
     return key === this.model.key && part === this.data.part && threshold === this.threshold ? range : null;
+  }
+
+  /** The costs in force, or else those that switching them on would bring. */
+  get enteredCosts() {
+    return this.data.terms.costs ?? this.data.spareCosts;
   }
 
   scoresOf(model, kind = this.data.part) {
@@ -187,10 +190,18 @@ export class Store {
   /** `changes` has only what the user changed. Without `isFinal` the host is not told, as while a number is typed. */
   changeTerms(changes, isFinal) {
     const { costs, baseRate, volume } = { ...this.data.terms, ...changes };
-    const allCosts = changes.costs ? { ...(this.data.terms.costs ?? EQUAL_COSTS), ...costs } : costs;
+    const allCosts = changes.costs ? { ...this.enteredCosts, ...costs } : costs;
     Object.assign(this.data, { terms: { costs: allCosts, baseRate, volume }, nearBest: null, costRange: null });
     const named = { costs: changes.costs, base_rate: changes.baseRate, volume: changes.volume };
     if (isFinal) this.send({ type: "terms", changes: named });
+    this.#draw();
+  }
+
+  switchCosts(isOn) {
+    if (isOn) return this.changeTerms({ costs: {} }, true);
+    const terms = { ...this.data.terms, costs: null };
+    Object.assign(this.data, { spareCosts: this.enteredCosts, terms, nearBest: null, costRange: null });
+    this.send({ type: "no-costs" });
     this.#draw();
   }
 
