@@ -1,5 +1,8 @@
 """The Skewlens dashboard: `streamlit run app.py`."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 import streamlit as st
 
 from pages.common import one_engine  # noqa: F401
@@ -53,4 +56,10 @@ def show_failure(error: Exception) -> bool:
     return True
 
 
-app = st.App(main, routes=explorer.ROUTES, middleware=hosts.MIDDLEWARE, on_script_error=show_failure)
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    yield
+    session.library().close()
+
+
+app = st.App(main, lifespan=lifespan, routes=explorer.ROUTES, middleware=hosts.MIDDLEWARE, on_script_error=show_failure)

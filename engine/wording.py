@@ -14,7 +14,7 @@ def number(value: float, digits: int = 4) -> str:
     if value == 0:
         return "0"
     magnitude = math.floor(math.log10(abs(value)))
-    if not -7 < magnitude < 15:
+    if not -13 < magnitude < 15:
         return f"{value:.{digits}g}"
     text = f"{value:,.{max(digits - 1 - magnitude, 0)}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text

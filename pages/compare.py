@@ -3,11 +3,12 @@
 import streamlit as st
 
 from engine.exports.figures import subtitle
-from pages.common import charts, controls, session, tabs
+from pages.common import charts, controls, progress, session, tabs
 from pages.panels import calibration, compare, resampling
 
 heading = st.container(horizontal=True, vertical_alignment="bottom")
 heading.title("Compare", width="stretch")
+progress.wait_for(session.require_dataset(), controls.last_model())
 analysis = session.require_results()
 evaluation = analysis.evaluation
 with heading:

@@ -15,7 +15,8 @@ with left:
         share.report(state)
     with st.container(border=True):
         share.keep(analysis, state)
+with right:
     with st.container(border=True):
         share.exports(state)
-with right, st.container(border=True):
-    share.rules(analysis, state)
+    with st.container(border=True):
+        share.rules(analysis, state)

@@ -35,7 +35,8 @@ def test_commands_run(page, tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
 def test_python_examples_run(page):
     # The example of a new model is written as a module of that package.
-    program = "\n".join(["__package__ = 'engine.models'", *blocks(page, "python")]).replace("skewlens.engine", "engine")
+    program = "\n".join(["__package__ = 'engine.models'", *blocks(page, "python")])
+    program = re.sub(r"from skewlens(\.engine)?\b", "from engine", program)
     ended = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, check=False)
     assert ended.returncode == 0, ended.stderr
 

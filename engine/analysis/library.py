@@ -1,6 +1,5 @@
 """The analyses that a server has open, each saved in the background whenever it changes."""
 
-import atexit
 import threading
 import weakref
 from collections.abc import Iterable
@@ -31,7 +30,6 @@ class Library:
         self._open: weakref.WeakValueDictionary[str, Analysis] = weakref.WeakValueDictionary()
         self._visits: weakref.WeakSet[Visit] = weakref.WeakSet()
         self._lock = threading.RLock()
-        atexit.register(self.close)
 
     def add(self, state: AnalysisState, visit: Visit) -> Analysis:
         analysis = Analysis(state)

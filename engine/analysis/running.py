@@ -56,6 +56,8 @@ def fit_all(state: AnalysisState, workers: Workers, report: Callable[[float], No
                     report(sum(activity.done for activity in activities) / len(activities))
     finally:
         analysis.pause()
+    for activity in activities:
+        activity.wait()  # Until it has given the native libraries their threads back.
     if not analysis.results():
         raise InputError(first_failure(analysis.state) or "The settings name no model to fit.")
     return analysis.state

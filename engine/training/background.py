@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from ..errors import Cancelled, InputError
+from ..native_threads import one_native_thread
 from ..notes import Note
 from ..progress import Curves, Monitor
 
@@ -41,7 +42,8 @@ class Activity:
 
     def _run(self, work: Callable[[Monitor], None]) -> None:
         try:
-            work(Monitor(self._hear))
+            with one_native_thread():
+                work(Monitor(self._hear))
             self.state = "done"
         except Cancelled:
             self.state = "cancelled"

@@ -1,5 +1,6 @@
 """Searches a model's parameter spec with Optuna, by cross-validation on training rows."""
 
+import threading
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ from .workers import Workers
 # Trials are proposed in batches of a fixed size, so the search is the same on any number of workers.
 BATCH = 4
 TUNING_MEASURES = {"classification": "average precision", "regression": "R²"}
+_quieting = threading.Lock()
 
 
 @storable("trial")
@@ -60,9 +62,12 @@ def search(
     parameters = searched_parameters(variant, dataset.task)
     if not parameters:
         raise InputError(f"With these settings, {variant.spec.title} has nothing left to tune.")
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
     sampler = optuna.samplers.TPESampler(seed=dataset.question.seed, n_startup_trials=2 * BATCH - 1)
-    study = optuna.create_study(direction="maximize", sampler=sampler)
+    with _quieting:  # Optuna announces each new study, and its verbosity is the whole process's.
+        verbosity = optuna.logging.get_verbosity()
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        study = optuna.create_study(direction="maximize", sampler=sampler)
+        optuna.logging.set_verbosity(verbosity)
     # Other folds than validation uses, so that the winner's luck on these does not carry over in full.
     folds = validation_folds(dataset, rows, QUICK_FOLDS, seed_shift=1)
     measure = average_precision_score if dataset.task == "classification" else r2_score

@@ -1,5 +1,7 @@
 import json
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -17,6 +19,7 @@ from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_info
 from xgboost import XGBClassifier
 
+from benchmarks.driving import ROOT
 from engine import Costs, InputError, Sampling, TreeClassifier, analyse, choose_threshold, explore, load
 from engine.cli import main
 from tests.scores import scored_table
@@ -157,3 +160,17 @@ def test_a_number_is_predicted_too():
 def test_analyse_refuses_what_it_cannot_use(options, cause):
     with pytest.raises(InputError, match=cause):
         analyse(TABLE, "outcome", **options)
+
+
+def test_a_call_leaves_other_libraries_settings_alone():
+    program = (
+        "import csv, os, optuna, numpy, threadpoolctl, sklearn.ensemble, engine\n"
+        "pools = {pool['filepath'] for pool in threadpoolctl.threadpool_info()}\n"
+        "def look():\n"
+        "    threads = [p['num_threads'] for p in threadpoolctl.threadpool_info() if p['filepath'] in pools]\n"
+        "    return csv.field_size_limit(), optuna.logging.get_verbosity(), dict(os.environ), sorted(threads)\n"
+        "before = look()\n"
+        "engine.analyse('sample_data/ozone.csv', 'ozone', 'logistic', tune=2)\n"
+        "assert look() == before, (look(), before)"
+    )
+    subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True)

@@ -19,6 +19,7 @@ from ..source import Source
 from ..spelling import quoted, require
 from .cells import Cells, Needs, is_text
 from .delimited import read_text
+from .lines import cells_of_any_length
 from .parquet import read_parquet
 from .trimming import trim
 from .workbook import read_workbook
@@ -34,7 +35,8 @@ _UNPACKED_AT_ONCE = 256 * 1024**2
 
 def open_cells(source: Source, needs: Needs) -> Cells:
     check_bytes(len(source.data), source.name)
-    cells = trim(_read(source, needs, _MOST_LAYERS), source.options.keep_rows)
+    with cells_of_any_length():
+        cells = trim(_read(source, needs, _MOST_LAYERS), source.options.keep_rows)
     if not cells.rows:
         raise InputError(f"{source.name} has no rows of data.")
     check_shape(cells.rows, len(cells.columns), source.name)

@@ -3,8 +3,10 @@
 import csv
 import io
 import re
+import threading
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import groupby, islice
 
@@ -23,7 +25,20 @@ NO_SEPARATOR = "\x1f"
 _HEAD_SIZE = 64 * 1024
 _ONE_COLUMN_OF_DECIMALS = re.compile(rb"[^\n,]*(\n-?[\d.]+(,\d*)?\r?)+[-\s]*$")
 
-csv.field_size_limit(MOST_BYTES - 1)
+_counting = threading.Lock()
+_found_limits: list[int] = []
+
+
+@contextmanager
+def cells_of_any_length() -> Iterator[None]:
+    """The csv module's limit is the whole process's, so the last reader to finish puts back what the first found."""
+    with _counting:
+        _found_limits.append(csv.field_size_limit(MOST_BYTES - 1))
+    try:
+        yield
+    finally:
+        with _counting:
+            csv.field_size_limit(_found_limits.pop())
 
 
 def choose_separator(data: Bytes, option: str | None) -> str:
