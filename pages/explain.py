@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.common import controls, progress, session
-from pages.panels import influence, own_pictures
+from pages.common import controls, explorer, progress, session
+from pages.panels import influence, own_pictures, threshold_rows
 
 heading = st.container(horizontal=True, vertical_alignment="bottom")
 heading.title("Explain", width="stretch")
@@ -17,6 +17,8 @@ if not fitted:
 
 with heading:
     result = controls.model(analysis, fitted, analysis.state.decisions.model, "explain")
+if result.dataset.task == "classification" and (tab := explorer.show(analysis, strip_for=result.name)).open_cell:
+    threshold_rows.show(analysis.evaluation, tab, tab.open_cell)
 threshold = analysis.state.threshold(result)
 
 views = {

@@ -9,8 +9,9 @@ from ..evaluation.summary import summarise
 from ..evaluation.thresholds import best_model, chosen_model
 from ..inspection.inspector import Inspector
 from ..progress import Monitor
+from ..training.result import Result
 from ..views.influence import importance_figure
-from ..views.pictures import PICTURES
+from ..views.pictures import PICTURES, scenes_of
 from ..views.report import build_report
 from ..views.report.sections import Section
 from ..views.theme import Picture
@@ -18,7 +19,7 @@ from ..wording import listing
 
 
 def report_of(state: AnalysisState) -> str:
-    return build_report(state.evaluation, sections_of(state))
+    return build_report(state.evaluation, sections_of(state), scenes_of(_one_of_each_kind(state)))
 
 
 def sections_of(state: AnalysisState) -> list[Section]:
@@ -56,12 +57,15 @@ def _columns_that_matter(state: AnalysisState) -> Section | None:
 
 
 def _pictures(state: AnalysisState) -> list[Picture]:
-    """Those of one model of each kind: the one in use, or else the best of that kind."""
-    evaluation, pictures = state.evaluation, []
+    drawn = ((result, PICTURES[result.variant.model].draw) for result in _one_of_each_kind(state))
+    return [picture for result, draw in drawn if draw for picture in draw(result, state.threshold(result))]
+
+
+def _one_of_each_kind(state: AnalysisState) -> list[Result]:
+    """Of the kinds that have pictures: the model in use, or else the best of its kind."""
+    evaluation, results = state.evaluation, []
     chosen = chosen_model(evaluation)
-    for kind, entry in PICTURES.items():
-        alike = [evaluation.model(result.name) for result in state.results if result.variant.model == kind]
-        if entry.draw is not None and alike:
-            result = state.result((chosen if chosen in alike else best_model(evaluation, alike)).name)
-            pictures += entry.draw(result, state.threshold(result))
-    return pictures
+    for kind in PICTURES:
+        if alike := [evaluation.model(result.name) for result in state.results if result.variant.model == kind]:
+            results.append(state.result((chosen if chosen in alike else best_model(evaluation, alike)).name))
+    return results

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..evaluation.counts import count
+from ..models.rules import in_calendar_order
 from ..models.schema import Feature
 from ..progress import Monitor
 from ..types import Floats, Ints, Task
@@ -31,13 +32,16 @@ def probe_rows(actual: Floats, task: Task, most: int) -> Ints:
     return np.concatenate([shuffled[actual[shuffled] == label][: most // 2] for label in (0, 1)])
 
 
-def permutation_importance(score: Score, X: Floats, actual: Floats, task: Task, monitor: Monitor) -> Importance:
+def permutation_importance(
+    score: Score, X: Floats, actual: Floats, task: Task, monitor: Monitor, weights: Floats | None = None
+) -> Importance:
     """The fall in ROC AUC, or in R², when one column is shuffled."""
 
     def merit(scores: Floats) -> float:
         if task == "classification":
-            return count(actual, scores).roc_auc
-        return float(1 - np.mean((scores - actual) ** 2) / (actual.var() or 1))
+            return count(actual, scores, weights).roc_auc
+        spread = np.average((actual - np.average(actual, weights=weights)) ** 2, weights=weights)
+        return float(1 - np.average((scores - actual) ** 2, weights=weights) / (spread or 1))
 
     rng = np.random.default_rng(0)
     repeats = int(np.clip(150_000 // X.size, 2, 10))
@@ -52,10 +56,16 @@ def permutation_importance(score: Score, X: Floats, actual: Floats, task: Task, 
     return Importance(losses.mean(axis=1), losses.std(axis=1, ddof=1))
 
 
+def level_order(levels: Sequence[str]) -> list[int]:
+    """Codes as they are drawn: months and weekdays by the calendar, and others commonest first."""
+    places = {level: place for place, level in enumerate(in_calendar_order(levels))}
+    return sorted(range(len(levels)), key=lambda code: places[levels[code]])
+
+
 def grid_for(feature: Feature, column: Floats, points: int) -> Floats:
     """The values to try: a category's commonest levels, or a number's range without its far tails."""
     if feature.levels is not None:
-        return np.arange(min(len(feature.levels), MOST_LEVELS), dtype=float)
+        return np.array(level_order(feature.levels[:MOST_LEVELS]), dtype=float)
     known = column[~np.isnan(column)]
     distinct = np.unique(known)
     if len(distinct) <= points:

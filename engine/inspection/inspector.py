@@ -36,6 +36,11 @@ class Inspector:
         most = int(np.clip(200_000 // len(self.features), 300, MOST_ROWS))
         return dataset.test[influence.probe_rows(dataset.y[dataset.test], dataset.task, most)]
 
+    @property
+    def rows_name(self) -> str:
+        """Under cross-validation the final model has trained on them."""
+        return "training rows" if self.result.dataset.is_cross_validated else "test rows"
+
     @cached_property
     def X(self) -> Floats:
         return self._encoded(self.rows)
@@ -57,7 +62,9 @@ class Inspector:
         dataset = self.result.dataset
         return dataset.cache.get(
             ("importance", self.result.key),
-            lambda: influence.permutation_importance(self.score, self.X, self.actual, dataset.task, monitor),
+            lambda: influence.permutation_importance(
+                self.score, self.X, self.actual, dataset.task, monitor, dataset.weights_of(self.rows)
+            ),
         )
 
     def by_importance(self, monitor: Monitor) -> list[int]:
@@ -80,7 +87,7 @@ class Inspector:
     def bands(self, column: int) -> Floats:
         """Up to three values to condition on: the commonest levels, or the middles of a number's thirds."""
         if self.features[column].is_category:
-            return self.grid(column)[:3]
+            return np.sort(self.grid(column))[:3]
         return np.unique(np.nanquantile(self.everyday_X[:, column], [1 / 6, 1 / 2, 5 / 6], method="nearest"))
 
     def _encoded(self, rows: Ints) -> Floats:

@@ -8,7 +8,7 @@ from ..inspection.inspector import Inspector
 from ..palette import model_colour
 from ..types import Floats, Ints
 from .hme_summary import HMESummary
-from .influence import edges, jittered, level_ticks
+from .influence import edges, jittered, level_ticks, places
 from .theme import new_figure
 
 GRID_POINTS = 90
@@ -28,8 +28,8 @@ def ownership_figure(inspector: Inspector, summary: HMESummary, across: int, up:
     typical, count = typical_row(inspector.features, inspector.everyday_X), len(summary.experts)
     regions = scores_on_grid(lambda X: owners(summary, X).astype(float), typical, grids)[..., 0]
     figure.add_heatmap(
-        x=edges(grids[across]),
-        y=edges(grids[up]),
+        x=edges(places(inspector.features[across], grids[across])),
+        y=edges(places(inspector.features[up], grids[up])),
         z=regions.T + 1,
         zmin=0.5,
         zmax=count + 0.5,
@@ -47,7 +47,7 @@ def ownership_figure(inspector: Inspector, summary: HMESummary, across: int, up:
         figure.add_scatter(**place, mode="markers", marker=marker, name=f"Expert {k + 1}", hoverinfo="name")
     for update, column in ((figure.update_xaxes, across), (figure.update_yaxes, up)):
         ticks = level_ticks(inspector.features[column], grids[column])
-        update(range=edges(grids[column])[[0, -1]], showgrid=False, **ticks)
+        update(range=edges(places(inspector.features[column], grids[column]))[[0, -1]], showgrid=False, **ticks)
     return figure.update_layout(showlegend=count <= MOST_IN_LEGEND, legend_itemsizing="constant")
 
 
@@ -66,7 +66,7 @@ def _shares_figure(inspector: Inspector, summary: HMESummary, column: int) -> go
     rows = np.tile(typical_row(inspector.features, inspector.everyday_X), (len(grid), 1))
     rows[:, column] = grid
     for k, shares in enumerate(_shares(summary, rows)):
-        trace = {"x": grid, "y": shares, "name": f"Expert {k + 1}", "hovertemplate": "%{y:.0%}"}
+        trace = {"x": places(feature, grid), "y": shares, "name": f"Expert {k + 1}", "hovertemplate": "%{y:.0%}"}
         if feature.is_category:
             figure.add_bar(marker_color=model_colour(k), **trace)
         else:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..inspection.influence import level_order
 from ..models.design import MISSING, NUMBER, Design
 from ..models.hme import HMEClassifier, HMERegressor
 from ..models.hme.mixture import Mixture
@@ -147,6 +148,7 @@ class _Wording:
             return f"{'higher' if upwards else 'lower'} {name}"
         if codes == [1] and len(levels) == 2 and not upwards:
             codes, upwards = [0], True
+        codes.sort(key=[*level_order(levels), MISSING].index)
         values = ["missing" if code == MISSING else shorten(levels[code], 20) for code in codes]
         return f"{name} is {'' if upwards else 'not '}{listing(values, 'or', 3)}"
 

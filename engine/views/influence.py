@@ -16,12 +16,15 @@ from .theme import GUIDE, POSITIVE, SCORE_SCALE, inert, labels_apart, new_figure
 
 MOST_BARS = 20
 MOST_DOTS = 400
+_BOUNDARY = {"color": "#56607a", "width": 3}
 
 
 def importance_figure(inspector: Inspector, importance: Importance) -> go.Figure:
     order = np.argsort(-np.nan_to_num(importance.mean), kind="stable")[:MOST_BARS]
     measure = "ROC AUC" if inspector.result.dataset.task == "classification" else "R²"
-    figure = new_figure(f"Fall in {measure} when the column is shuffled", height=90 + 26 * len(order))
+    figure = new_figure(
+        f"Fall in {measure} on {inspector.rows_name} when the column is shuffled", height=90 + 26 * len(order)
+    )
     names = [inspector.features[column].name for column in order]
     figure.add_bar(
         x=importance.mean[order],
@@ -41,7 +44,7 @@ def dependence_figure(inspector: Inspector, column: int, scores: Floats, thresho
     mean, (low, high) = scores.mean(axis=1), np.quantile(scores, [0.25, 0.75], axis=1)
     hover = "%{y:.3~r}<extra></extra>"
     if feature.is_category:
-        figure.add_bar(x=grid, y=mean, marker_color=colour, name="Average", hovertemplate=hover)
+        figure.add_bar(x=places(feature, grid), y=mean, marker_color=colour, name="Average", hovertemplate=hover)
         figure.update_xaxes(**level_ticks(feature, grid))
     else:
         band = {"fill": "toself", "fillcolor": colour, "opacity": 0.18, "mode": "none", "hoverinfo": "skip"}
@@ -55,16 +58,19 @@ def dependence_figure(inspector: Inspector, column: int, scores: Floats, thresho
 
 
 def score_map_figure(inspector: Inspector, across: int, up: int, scores: Floats, threshold: float) -> go.Figure:
-    """Scores by colour, the threshold's boundary as a line, and a draw of test rows as dots."""
+    """Scores by colour, the threshold's boundary as a line, and a draw of rows as dots."""
     dataset = inspector.result.dataset
     figure = new_figure(inspector.features[across].name, inspector.features[up].name, height=480)
-    x, y = inspector.grid(across), inspector.grid(up)
     _add_surface(figure, inspector, across, up, scores)
-    flagged = scores > threshold
-    if flagged.any() and not flagged.all():
-        line = {"color": "#56607a", "width": 3}
-        name = f"Threshold {number(threshold)}"
-        figure.add_scatter(**_outline(x, y, flagged), mode="lines", line=line, name=name, hoverinfo="skip")
+    edge = boundary(inspector, across, up, scores)
+    drawn = [piece for piece in edge["pieces"] if piece[4] <= threshold < piece[5]]
+    ends = {
+        axis: [end for piece in drawn for end in (edge[axis][piece[k]], edge[axis][piece[k + 2]], None)] or [None]
+        for k, axis in enumerate("xy")
+    }
+    figure.add_scatter(
+        **ends, mode="lines", line=_BOUNDARY, name="Edge of what is flagged", uid="boundary", hoverinfo="skip"
+    )
     for label, name, colour in ((0, dataset.negative_name, "#3a6f9a"), (1, dataset.positive_name, POSITIVE)):
         dots = inspector.X[inspector.actual == label][:MOST_DOTS]
         marker = {"color": colour, "size": 5 + 2 * label, "opacity": 0.8, "line": {"color": "white", "width": 0.6}}
@@ -89,13 +95,14 @@ def conditioned_figure(inspector: Inspector, across: int, up: int, third: int | 
 
 
 def _add_surface(figure: go.Figure, inspector: Inspector, across: int, up: int, scores: Floats, **where: int) -> None:
-    x, y = inspector.grid(across), inspector.grid(up)
+    x, y = (places(inspector.features[column], inspector.grid(column)) for column in (across, up))
     hover = "%{x:.4~r}, %{y:.4~r}: %{z:.3~r}<extra></extra>"
     figure.add_heatmap(x=edges(x), y=edges(y), z=scores.T, coloraxis="coloraxis", hovertemplate=hover, **where)
     bar = {"title": {"text": inert(_score_title(inspector), 36), "side": "right"}, "thickness": 12, "outlinewidth": 0}
     figure.update_layout(coloraxis={"colorscale": SCORE_SCALE, "colorbar": bar})
     for update, column, grid in ((figure.update_xaxes, across, x), (figure.update_yaxes, up, y)):
-        update(range=edges(grid)[[0, -1]], showgrid=False, **level_ticks(inspector.features[column], grid), **where)
+        ticks = level_ticks(inspector.features[column], inspector.grid(column))
+        update(range=edges(grid)[[0, -1]], showgrid=False, **ticks, **where)
 
 
 def partners(inspector: Inspector, across: int, columns: Sequence[int]) -> list[int]:
@@ -112,24 +119,41 @@ def edges(grid: Floats) -> Floats:
     return np.r_[grid[0] - half[0], grid[:-1] + half[: len(grid) - 1], grid[-1] + half[-1]]
 
 
-def _outline(x: Floats, y: Floats, flagged: Any) -> dict[str, Sequence[float | None]]:
-    """The cell edges between flagged and unflagged cells. A contour would blur a tree's steps and the levels."""
-    xs, ys = edges(x), edges(y)
-    upright = [((xs[i + 1],) * 2, ys[j : j + 2]) for i, j in np.argwhere(np.diff(flagged, axis=0))]
-    level = [(xs[i : i + 2], (ys[j + 1],) * 2) for i, j in np.argwhere(np.diff(flagged, axis=1))]
-    pieces: list[Any] = [*upright, *level]
-    return {axis: [end for piece in pieces for end in (*piece[k], None)] for k, axis in enumerate("xy")}
+def boundary(inspector: Inspector, across: int, up: int, scores: Floats) -> dict[str, Any]:
+    """The cell edges that some threshold would draw, as boundary_scene.js takes them.
+
+    A contour would blur a tree's steps and the levels.
+    """
+    x, y = (edges(places(inspector.features[column], inspector.grid(column))).tolist() for column in (across, up))
+    cells = scores.tolist()
+    pieces = [
+        [i + di, j + dj, i + 1, j + 1, *sorted((cells[i][j], cells[i + di][j + dj]))]
+        for axis, (di, dj) in enumerate(((1, 0), (0, 1)))
+        for i, j in np.argwhere(np.diff(scores, axis=axis)).tolist()
+    ]
+    extent = [float(scores.min()), float(scores.max())]
+    return {"kind": "boundary", "x": x, "y": y, "pieces": pieces, "range": extent, "line": _BOUNDARY}
+
+
+def places(feature: Feature, grid: Floats) -> Floats:
+    """Where a grid's values stand on an axis: numbers at themselves, and levels one after another."""
+    return np.arange(len(grid), dtype=float) if feature.is_category else grid
 
 
 def jittered(inspector: Inspector, rows: Floats, column: int) -> Floats:
-    width = 0.35 if inspector.features[column].is_category else 0
-    return rows[:, column] + np.random.default_rng(column).uniform(-width, width, len(rows))
+    """A row whose level is not on the axis has no place."""
+    values = rows[:, column]
+    if not inspector.features[column].is_category:
+        return values
+    found = pd.Index(inspector.grid(column)).get_indexer(pd.Index(values))
+    return np.where(found < 0, np.nan, found) + np.random.default_rng(column).uniform(-0.35, 0.35, len(rows))
 
 
 def level_ticks(feature: Feature, grid: Floats) -> dict[str, Any]:
     if feature.levels is None:
         return {}
-    return {"tickvals": grid, "ticktext": labels_apart((feature.levels[int(code)] for code in grid), 20)}
+    labels = labels_apart((feature.levels[int(code)] for code in grid), 20)
+    return {"tickvals": places(feature, grid), "ticktext": labels}
 
 
 def _band_title(feature: Feature, value: float) -> str:

@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from ..inspection.influence import level_order
 from ..inspection.inspector import Inspector
 from ..models.mars import MARSClassifier, MARSRegressor
 from ..models.mars.terms import Hinge, Term
@@ -112,7 +113,8 @@ class MARSSummary:
             codes[-1] = np.nan
         behaviour = np.array([self._own(term, column, codes) for term in self.model.terms_]).T
         group = np.unique(behaviour, axis=0, return_inverse=True)[1].ravel()
-        members = [np.flatnonzero(group == index) for index in Counter(group.tolist())]
+        order = np.array(level_order(levels), dtype=int)
+        members = [order[group[order] == index] for index in Counter(group[order].tolist())]
         return {listing([levels[level] for level in own], most=24): float(codes[own[0]]) for own in members}
 
     def effect(self, grids: dict[int, Floats]) -> Floats:

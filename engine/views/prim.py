@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from ..models.rules import Condition
 from ..training.result import Result
 from ..types import Floats
-from ..wording import number
+from ..wording import exact, number
 from .marks import STEADY, mark_choice
 from .prim_counts import BoxCounts
 from .theme import GUIDE, NEGATIVE, POSITIVE, Picture, new_figure, wrapped
@@ -22,24 +22,26 @@ def pictures(result: Result, threshold: float | None) -> list[Picture]:
     counts = BoxCounts(result, threshold)
     if not counts.model.boxes_:
         return []
+    at = "" if threshold is None else f", at the threshold {exact(threshold)}"
     return [
-        Picture(
-            f"{result.name}: the boxes in order; the first that fits a row decides", outcomes_figure(counts, rules=True)
-        ),
+        Picture(f"{result.name}: the boxes in order{at}. The first that fits a row decides", outcomes_figure(counts)),
         Picture(f"{result.name}: the limits of the first box", limits_figure(counts, counts.model.boxes_[0])),
     ]
 
 
-def outcomes_figure(counts: BoxCounts, rules: bool = False) -> go.Figure:
-    """Each box's rate or mean on training rows as a bar, and on test rows as a diamond."""
+def outcomes_figure(counts: BoxCounts) -> go.Figure:
+    """Each box's rate or mean on training rows as a bar, and on any test rows as a diamond."""
     places = np.arange(len(counts.names))
     labels = [f"<b>{name}</b>: {wrapped(counts.rule(box), 52)}" for box, name in enumerate(counts.names)]
-    lines = max(label.count("<br>") for label in labels) + 1 if rules else 1
+    lines = max(label.count("<br>") for label in labels) + 1
     figure = new_figure(counts.measure, height=110 + len(places) * (10 + _LINE_HEIGHT * lines), barmode="overlay")
     notes = np.array(
         [
-            f"{label}<br>Training: {counts.figure(counts.training.mean[box])} in {counts.training.rows[box]:,} rows"
-            f"<br>Test: {counts.figure(counts.test.mean[box])} in {counts.test.rows[box]:,} rows"
+            label
+            + "".join(
+                f"<br>{part.title()}: {counts.figure(tally.mean[box])} in {tally.rows[box]:,} rows"
+                for part, tally in counts.parts.items()
+            )
             for box, label in enumerate(labels)
         ]
     )
@@ -54,11 +56,11 @@ def outcomes_figure(counts: BoxCounts, rules: bool = False) -> go.Figure:
             **bars, orientation="h", width=0.7 / math.sqrt(lines), marker_color=colour, name=name, hovertemplate=hover
         )
     marker = {"symbol": "diamond", "size": 11, "color": "white", "line": {"color": "#14181f", "width": 1.5}}
-    diamonds = {"x": counts.test.mean, "y": places, "customdata": notes, "cliponaxis": False}
-    figure.add_scatter(**diamonds, mode="markers", marker=marker, name="Test rows", hovertemplate=hover)
-    overall = counts.training.total.sum() / counts.training.rows.sum()
-    figure.add_vline(overall, line={"color": GUIDE, "dash": "dot"}, name="All rows", showlegend=True)
-    ticks = {"tickvals": places, "ticktext": labels if rules else counts.names, "ticklabelstandoff": 6}
+    if "test" in counts.parts:
+        diamonds = {"x": counts.test.mean, "y": places, "customdata": notes, "cliponaxis": False}
+        figure.add_scatter(**diamonds, mode="markers", marker=marker, name="Test rows", hovertemplate=hover)
+    figure.add_vline(counts.training.overall, line={"color": GUIDE, "dash": "dot"}, name="All rows", showlegend=True)
+    ticks = {"tickvals": places, "ticktext": labels, "ticklabelstandoff": 6}
     figure.update_yaxes(range=[len(places) - 0.5, -0.5], showgrid=False, **ticks)
     return figure.update_xaxes(tickformat=_format(counts))
 
@@ -134,8 +136,8 @@ def trajectory_figure(counts: BoxCounts, place: int, picked: int, by_coverage: b
 def _box_in_use(counts: BoxCounts, place: int, by_coverage: bool) -> tuple[float, float]:
     """The finished box's size and mean. Pasting and dropping limits move it off the curve."""
     tally = counts.training
-    sought = tally.total if counts.model.goal == "high" else tally.rows - tally.total
-    sizes = sought if by_coverage else tally.rows
+    sought = tally.total if counts.model.goal == "high" else tally.weight - tally.total
+    sizes = sought if by_coverage else tally.weight
     return float(sizes[place] / sizes.sum()), float(tally.mean[place])
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from ..inspection.influence import probe_rows
 from ..models.prim import PRIMClassifier, PRIMRegressor
 from ..models.rules import Condition
+from ..models.schema import MOST_LEVELS
 from ..types import Bools, Floats, Ints
-from ..wording import count, number
-from .region_counts import RegionCounts, Tally
+from ..wording import count
+from .region_counts import RegionCounts
 
 _MOST_DOTS, _MOST_TYPICAL = 2500, 5000
 
@@ -31,11 +31,6 @@ class BoxCounts(RegionCounts):
     @property
     def names(self) -> list[str]:
         return [*(f"Box {place}" for place in range(1, len(self.model.boxes_) + 1)), "The rest"]
-
-    @property
-    def measure(self) -> str:
-        dataset = self.result.dataset
-        return f"Share with {dataset.positive_name}" if self.is_classification else f"Mean {dataset.question.target}"
 
     @cached_property
     def scores(self) -> Floats:
@@ -73,13 +68,12 @@ class BoxCounts(RegionCounts):
         return self._survey[1]
 
     def limits(self, conditions: Sequence[Condition], most_levels: int = 6) -> list[str]:
-        schema, gaps = self.model.schema_, self.gaps
-        return [item.text(schema, say_missing=bool(gaps[item.feature]), most_levels=most_levels) for item in conditions]
+        return [self.phrase(condition, most_levels) for condition in conditions]
 
-    def rule(self, box: int) -> str:
+    def rule(self, box: int, most_levels: int = 6) -> str:
         if box == len(self.model.boxes_):
             return "Every other row" if box else "Every row"
-        limits = self.limits(self.model.boxes_[box])
+        limits = self.limits(self.model.boxes_[box], most_levels)
         # A comma keeps 'a or b, and c' from reading as 'a, or b and c'.
         return (", and " if any(" or " in limit for limit in limits[:-1]) else " and ").join(limits)
 
@@ -90,24 +84,17 @@ class BoxCounts(RegionCounts):
         link = "of" if self.is_classification else "over"
         found = [
             f"{self.figure(tally.mean[box])} {link} {count(int(tally.rows[box]), f'{part} row')}"
-            for part, tally in (("training", training), ("test", self.test))
+            for part, tally in self.parts.items()
             if tally.rows[box]
         ]
-        overall = self.figure(training.total.sum() / training.rows.sum())
-        earlier = ", and no earlier box applies" if box else ""
-        return f"Where {self.rule(box)}{earlier}: {subject} {' and '.join(found)}, against {overall} overall."
-
-    def table(self) -> pd.DataFrame:
-        """Text for people to read, one row per box."""
-        word = "rate" if self.is_classification else "mean"
-        columns = {"Rule": [self.rule(box) for box in range(len(self.names))]}
-        for part, tally in (("Training", self.training), ("Test", self.test)):
-            columns[f"{part} rows"] = [f"{rows:,}" for rows in tally.rows]
-            columns[f"{part} {word}"] = [self.figure(mean) for mean in tally.mean]
-        if self.threshold is not None:
-            columns["Score"] = [number(score, 3) for score in self.scores]
-            columns["Flagged"] = ["yes" if flagged else "no" for flagged in self.flagged]
-        return pd.DataFrame(columns, index=self.names)
+        overall = self.figure(training.overall)
+        where = "no box applies"
+        if box < len(self.model.boxes_):
+            where = self.rule(box, MOST_LEVELS) + ", and no earlier box applies" * (box > 0)
+        outcome = (
+            f"{subject} {' and '.join(found)}, against {overall} overall{', by weight' * (dataset.weights is not None)}"
+        )
+        return f"Where {where}: {outcome}."
 
     def rows_in(self, box: int, among: Ints) -> Ints:
         """Those of these positions in the dataset that the box decides."""
@@ -126,8 +113,5 @@ class BoxCounts(RegionCounts):
 
         return self.result.dataset.cache.get(("boxes of rows", self.result.key), compute)
 
-    def _tally(self, rows: Ints) -> Tally:
-        box, size = self._survey[0][rows], len(self.names)
-        return Tally(
-            np.bincount(box, minlength=size), np.bincount(box, self.result.dataset.y[rows], size).astype(float)
-        )
+    def _sums(self, rows: Ints, amounts: Floats) -> Floats:
+        return np.bincount(self._survey[0][rows], amounts, len(self.names)).astype(float)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from ..inspection.influence import level_order
 from ..models.rules import Condition, DecisionRule
 from ..models.schema import Feature
 from ..types import Bools, Floats
@@ -41,7 +42,7 @@ class _Axis:
         own, gaps = _limit_on(column, box), np.isnan(X[:, column])
         if feature.levels is not None:
             # The box's own levels stand together, so that it is one rectangle.
-            order = sorted(range(len(feature.levels)), key=lambda code: own is None or code not in (own.codes or ()))
+            order = sorted(level_order(feature.levels), key=lambda code: own is None or code not in (own.codes or ()))
             return cls(column, feature, order, -0.5, len(order) - 0.5, bool(gaps.any()))
         values = X[~gaps, column]
         trimmed = 0.005 if len(values) > 400 else 0

@@ -10,7 +10,7 @@ from ..models.trees import TreeClassifier, TreeRegressor
 from ..models.trees.sizing import PruningCurve
 from ..training.result import Result
 from ..types import Floats
-from ..wording import count
+from ..wording import count, exact
 from .marks import STEADY
 from .theme import GUIDE, NEGATIVE, POSITIVE, Picture, inert, new_figure
 from .tree_counts import TreeCounts
@@ -58,16 +58,16 @@ def pictures(result: Result, threshold: float | None) -> list[Picture]:
     counts = TreeCounts(result, tree_model(result).tree_, threshold)
     leaves = len(counts.tree.leaves)
     extent = f"the main splits of its {leaves:,} leaves" if leaves > _PRINTED_SPLITS + 1 else "every split"
-    return [Picture(f"{result.name}: {extent}, on training rows", outline_figure(counts))]
+    at = "" if threshold is None else f", at the threshold {exact(threshold)}"
+    return [Picture(f"{result.name}: {extent}, on training rows{at}", outline_figure(counts))]
 
 
 def outline_figure(counts: TreeCounts) -> go.Figure:
     """The tree as an indented list with a bar for each node, which stays readable at any width of paper."""
     splits = set(counts.main_splits(0, _PRINTED_SPLITS))
     lines = list(_outline(counts, splits, 0, 0))
-    dataset, place = counts.result.dataset, {node: line for line, (node, _) in enumerate(lines)}
-    title = f"Share with {dataset.positive_name}" if counts.is_classification else f"Mean {dataset.question.target}"
-    figure = new_figure(title, height=90 + 24 * len(lines), barmode="overlay", dragmode=False, hovermode=False)
+    place = {node: line for line, (node, _) in enumerate(lines)}
+    figure = new_figure(counts.measure, height=90 + 24 * len(lines), barmode="overlay", dragmode=False, hovermode=False)
     figure.update_layout(
         xaxis={"domain": (0.6, 1), "tickformat": ".0%" if counts.is_classification else None, "fixedrange": True},
         xaxis2={"domain": (0, 0.6), "range": (-0.2, 24), "visible": False, "fixedrange": True},
@@ -98,6 +98,14 @@ def _printed_label(counts: TreeCounts, node: int, splits: set[int]) -> str:
     return counts.branch(node) + (f" ({leaves:,} leaves)" if leaves > 1 and node not in splits else "")
 
 
+def _bar_label(counts: TreeCounts, node: int) -> str:
+    """A corrected score can rank the leaves differently from their rates, and flags follow the score."""
+    facts = [counts.figure(counts.training.mean[node]), count(int(counts.training.rows[node]), "row")]
+    if counts.result.is_corrected and counts.tree.child[node] == 0:
+        facts.append(counts.score_text(counts.scores[node]))
+    return " · ".join(facts)
+
+
 def _add_bars(figure: go.Figure, counts: TreeCounts, place: dict[int, int], splits: set[int]) -> None:
     kinds: dict[tuple[str, str], list[int]] = {}
     for node in place:
@@ -113,7 +121,7 @@ def _add_bars(figure: go.Figure, counts: TreeCounts, place: dict[int, int], spli
         kinds.setdefault(kind, []).append(node)
     tally = counts.training
     for (name, colour), nodes in kinds.items():
-        text = [f"{counts.figure(tally.mean[node])} · {count(int(tally.rows[node]), 'row')}" for node in nodes]
+        text = [_bar_label(counts, node) for node in nodes]
         bars = {"orientation": "h", "width": 0.7, "textposition": "outside", "cliponaxis": False}
         figure.add_bar(
             x=tally.mean[nodes], y=[place[n] for n in nodes], name=name, text=text, marker_color=colour, **bars
@@ -121,7 +129,7 @@ def _add_bars(figure: go.Figure, counts: TreeCounts, place: dict[int, int], spli
     # Room for the figures that stand beyond the bars.
     means = np.nan_to_num(tally.mean[list(place)])
     low, high = min(means.min(), 0), max(means.max(), 0)
-    room = 0.8 * (high - low) or 1.0
+    room = (1.4 if counts.result.is_corrected else 0.8) * (high - low) or 1.0
     ticks = {"tickvals": [0, 0.25, 0.5, 0.75, 1]} if counts.is_classification and high + room > 1 else {}
     figure.update_layout(xaxis={"range": (low - room * (low < 0), high + room * (high > 0 or low == 0)), **ticks})
 

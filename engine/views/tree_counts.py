@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..models.schema import Schema
+from ..inspection.phrasing import Phrasing
+from ..models.rules import Condition, amount_text
+from ..models.schema import MOST_LEVELS, Schema
 from ..models.trees.structure import Tree
 from ..types import Bools, Floats, Ints
 from ..wording import count, shorten
@@ -40,24 +42,24 @@ class TreeCounts(RegionCounts):
         dataset, rows, figure = self.result.dataset, int(tally.rows[node]), self.figure(tally.mean[node])
         if rows == 0:
             return f"No {part} rows come here."
-        if self.is_classification:
+        if self.is_classification and dataset.weights is None:
             return f"{dataset.positive_name} in {int(tally.total[node]):,} of {count(rows, f'{part} row')} ({figure})."
-        return f"Mean {dataset.question.target} is {figure} over {count(rows, f'{part} row')}."
+        return f"{self.measure}: {figure} over {count(rows, f'{part} row')}."
 
-    def rule(self, node: int, most_levels: int = 250) -> list[str]:
-        gaps = self.tree.binning.gaps
-        return [
-            condition.text(self._schema, say_missing=bool(gaps[condition.feature]), most_levels=most_levels)
-            for condition in self.tree.conditions(node)
-        ]
+    def rule(self, node: int, most_levels: int = MOST_LEVELS) -> list[str]:
+        return [self.phrase(condition, most_levels) for condition in self.tree.conditions(node)]
+
+    def last_limit(self, node: int) -> Condition | None:
+        """All that the way to this node says of the column that was split last."""
+        if node == 0:
+            return None
+        column = self.tree.branch(node).feature
+        return next(found for found in self.tree.conditions(node) if found.feature == column)
 
     def branch(self, node: int) -> str:
         """The last step to this node, short enough for a card."""
-        if node == 0:
-            return "All training rows"
-        column = self.tree.branch(node).feature
-        condition = next(found for found in self.tree.conditions(node) if found.feature == column)
-        return condition.text(self._short_schema, say_missing=bool(self.tree.binning.gaps[column]), most_levels=4)
+        limit = self.last_limit(node)
+        return "All training rows" if limit is None else self._short_phrasing.condition(limit, most_levels=4)
 
     def children(self, node: int) -> list[int]:
         """The higher-scoring branch first."""
@@ -79,35 +81,38 @@ class TreeCounts(RegionCounts):
                     heapq.heappush(offers, (-gain, below))
         return found
 
+    def leaves_under(self, node: int) -> Ints:
+        found, level = [], np.array([node])
+        while len(level):
+            lefts = self.tree.child[level]
+            found.append(level[lefts == 0])
+            level = np.concatenate([lefts[lefts > 0], lefts[lefts > 0] + 1])
+        return np.concatenate(found)
+
     def rows_at(self, node: int, among: Ints) -> Ints:
         """Those of these positions in the dataset that reach the node."""
-        inside, level = np.zeros(len(self.tree.nodes), dtype=bool), np.array([node])
-        while len(level):
-            inside[level] = True
-            lefts = self.tree.child[level][self.tree.child[level] > 0]
-            level = np.concatenate([lefts, lefts + 1])
-        return among[inside[self._leaves[among]]]
+        return among[np.isin(self._leaves[among], self.leaves_under(node))]
 
-    def leaf_table(self, most: int) -> pd.DataFrame:
+    def leaf_table(self, most: int, most_levels: int = 6) -> pd.DataFrame:
         """The highest-scoring leaves as text. Each rule is a list of its conditions."""
         leaves = self.tree.ranked_leaves[:most]
-        table = pd.DataFrame({"Rule": [self.rule(leaf, 6) for leaf in leaves]})
-        for part, tally in (("Training", self.training), ("Test", self.test)):
-            table[f"{part}\xa0rows"] = [f"{rows:,}" for rows in tally.rows[leaves]]
+        table = pd.DataFrame({"Rule": [self.rule(leaf, most_levels) for leaf in leaves]})
+        for part, tally in self.parts.items():
+            table[f"{part.title()}\xa0rows"] = [f"{rows:,}" for rows in tally.rows[leaves]]
             measure = "rate" if self.is_classification else "mean"
-            table[f"{part}\xa0{measure}"] = list(map(self.figure, tally.mean[leaves]))
+            table[f"{part.title()}\xa0{measure}"] = list(map(self.figure, tally.mean[leaves]))
         if self.threshold is not None:
+            table["Score"] = [amount_text(score, digits=3) for score in self.scores[leaves]]
             table["Flagged"] = np.where(self.flagged[leaves], "yes", "no")
         return table
 
-    @property
-    def _schema(self) -> Schema:
-        assert self.result.model is not None
-        return self.result.model.schema_
-
     @cached_property
-    def _short_schema(self) -> Schema:
-        return Schema(tuple(replace(feature, name=shorten(feature.name, 26)) for feature in self._schema.features))
+    def _short_phrasing(self) -> Phrasing:
+        def shortened() -> Phrasing:
+            features = (replace(feature, name=shorten(feature.name, 26)) for feature in self._phrasing.schema.features)
+            return replace(self._phrasing, schema=Schema(tuple(features)))
+
+        return self.result.dataset.cache.get(("short phrasing", self.result.key), shortened)
 
     @cached_property
     def _leaves(self) -> Ints:
@@ -116,6 +121,5 @@ class TreeCounts(RegionCounts):
     def _bins(self) -> Ints:
         return np.concatenate([self.tree.binning.apply(block) for block in self._encoded_blocks()], axis=1)
 
-    def _tally(self, rows: Ints) -> Tally:
-        counts, total = self.tree.totals(self._leaves[rows], np.ones(len(rows)), self.result.dataset.y[rows])
-        return Tally(counts.astype(int), total)
+    def _sums(self, rows: Ints, amounts: Floats) -> Floats:
+        return self.tree.totals(self._leaves[rows], amounts)[0]

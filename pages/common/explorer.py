@@ -1,6 +1,6 @@
 """Mounts the explorer, and carries out what the user does in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -10,23 +10,19 @@ from engine.analysis.session import Analysis
 from engine.evaluation.counts import Cell
 from engine.views.explorer import assets
 from engine.views.explorer.payload import dashboard_payload
+from engine.views.explorer.scenes import with_scenes
+from engine.views.pictures import scenes_of
 
 from . import notices, session
-from .explorer_routes import ROUTES, Offer, script_address
+from .explorer_routes import ROUTES, Offer, loader
 
 __all__ = ["ROUTES", "OpenCell", "TabView", "show"]
 
 _KEY = "explorer"
 _ACKNOWLEDGED = "explorer-acknowledged"
-# Calls that wait for the same script may resume in any order, so each draws the latest data and not its own.
-_LOADER = f"""
-export default async function (component) {{
-  component.parentElement.latestCall = component;
-  const {{ render }} = await import(new URL("{script_address("dashboard.js")}", location.href));
-  render(component.parentElement.latestCall);
-}}
-"""
-_component = st.components.v2.component("skewlens_explorer", js=_LOADER, css=assets.styles(), isolate_styles=False)
+_component = st.components.v2.component(
+    "skewlens_explorer", js=loader("dashboard.js"), css=assets.styles(), isolate_styles=False
+)
 
 
 @dataclass(frozen=True)
@@ -47,30 +43,36 @@ class TabView:
     open_cell: OpenCell | None = None
 
 
-def show(analysis: Analysis) -> TabView:
+def show(analysis: Analysis, strip_for: str | None = None) -> TabView:
+    """With `strip_for`, only the slider, the sentence and the counts, of the model with that name."""
+    key = _KEY if strip_for is None else f"{_KEY}-strip"
     view = session.kept("explorer-view", TabView)
-    _carry_out_new_actions(analysis, view)
+    _carry_out_new_actions(analysis, view, key)
     if not analysis.results():
         st.rerun()  # A guarantee has set rows aside, and the models are being fitted again.
     evaluation = analysis.evaluation
+    if strip_for is not None:
+        evaluation = replace(evaluation, decisions=replace(evaluation.decisions, model=strip_for))
     if view.part not in evaluation.shown_sets:
         view.part = evaluation.roles.judging
     payload = dashboard_payload(evaluation, view.part, view.segment_column)
+    payload = with_scenes(payload, scenes_of(analysis.results()))
     offers: dict[str, Offer] = session.kept("explorer-offers", dict)
     for name in offers.keys() ^ payload.scores.keys():
         if offers.pop(name, None) is None:
             offers[name] = Offer(payload.scores[name])
     data = payload.data | {
+        "isStrip": strip_for is not None,
         "tokens": {name: offer.token for name, offer in offers.items()},
         "acknowledged": st.session_state.get(_ACKNOWLEDGED, 0),
         "savedPins": [[pin.key, pin.threshold] for pin in autosave_of(analysis).saved.pins],
     }
-    _component(key=_KEY, data=data, on_actions_change=lambda: None)
+    _component(key=key, data=data, on_actions_change=lambda: None)
     return view
 
 
-def _carry_out_new_actions(analysis: Analysis, view: TabView) -> None:
-    sent = st.session_state.get(_KEY, {}).get("actions") or ()
+def _carry_out_new_actions(analysis: Analysis, view: TabView, key: str) -> None:
+    sent = st.session_state.get(key, {}).get("actions") or ()
     new = [action for action in sent if action["number"] > st.session_state.get(_ACKNOWLEDGED, 0)]
     for action in new:
         st.session_state[_ACKNOWLEDGED] = action["number"]

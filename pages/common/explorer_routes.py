@@ -35,6 +35,20 @@ def script_address(name: str) -> str:
     return f"{FOLDER}/scripts/{assets.version()}/{name}"
 
 
+def loader(name: str) -> str:
+    """A component's script, which hands over to that module's `render`.
+
+    Calls that wait for the same module may resume in any order, so each draws the latest data and not its own.
+    """
+    return f"""
+export default async function (component) {{
+  component.parentElement.latestCall = component;
+  const {{ render }} = await import(new URL("{script_address(name)}", location.href));
+  render(component.parentElement.latestCall);
+}}
+"""
+
+
 def _script(request: Request) -> Response:
     path = {**assets.modules(), "plotly.js": assets.PLOTLY_BUNDLE}.get(request.path_params["name"])
     if path is None:

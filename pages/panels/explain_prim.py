@@ -4,13 +4,13 @@ import streamlit as st
 
 from engine.analysis.session import Analysis
 from engine.training.result import Result
-from engine.views import prim as figures
+from engine.views.prim_cards import box_cards
 from engine.views.prim_counts import BoxCounts
-from engine.wording import count, exact
-from pages.common import charts, tabs
+from engine.wording import exact
+from pages.common import scene, tabs
 from pages.common.text import plain
 
-from . import prim_box, prim_peeling, region_rows
+from . import own_pictures, prim_box, prim_peeling, region_rows
 
 
 def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
@@ -28,20 +28,16 @@ def _has_boxes(counts: BoxCounts) -> bool:
 def _all_boxes(analysis: Analysis, counts: BoxCounts) -> None:
     if not _has_boxes(counts):
         return
-    boxes = len(counts.model.boxes_)
-    words = f"PRIM found **{count(boxes, 'box', 'boxes')}**. The first box that a row fits gives it its score."
-    if counts.threshold is not None:
-        rest = ", and the rest" if counts.flagged[-1] else ""
-        words += (
-            f" The threshold {exact(counts.threshold)} flags **{counts.flagged[:-1].sum() or 'none'}** of them{rest}."
-        )
-    st.markdown(words)
-    charts.show(figures.outcomes_figure(counts), "Outcome in each box, on training and test rows")
-    table = counts.table()
-    st.table(
-        table.assign(Rule=table["Rule"].map(plain)).rename(index=lambda name: name.replace(" ", "\u00a0")),
-        border="horizontal",
-    )
+    result = counts.result
+    picked = scene.show(box_cards(result), f"boxes-{result.key}", result, counts.threshold)
+    own_pictures.offer_stills(result, counts.threshold)
+    if picked is not None and picked in range(len(counts.names)):
+        st.dialog(counts.names[picked], width="large")(_box_dialog)(analysis, counts, picked)
+
+
+def _box_dialog(analysis: Analysis, counts: BoxCounts, place: int) -> None:
+    _describe(counts, place)
+    _rows(analysis, counts, place)
 
 
 def _one_box(analysis: Analysis, counts: BoxCounts) -> None:
@@ -49,11 +45,19 @@ def _one_box(analysis: Analysis, counts: BoxCounts) -> None:
         return
     boxes = dict(zip(counts.names, counts.model.boxes_, strict=False))
     place = prim_box.pick(counts, len(boxes))
+    _describe(counts, place)
+    prim_box.draw(counts, place, boxes.pop(counts.names[place]), boxes)
+    _rows(analysis, counts, place)
+
+
+def _describe(counts: BoxCounts, place: int) -> None:
     words = plain(counts.sentence(place))
     if counts.threshold is not None:
         verdict = "flags" if counts.flagged[place] else "does not flag"
         words += f" The threshold {exact(counts.threshold)} **{verdict}** these rows."
     st.markdown(words)
-    prim_box.draw(counts, place, boxes.pop(counts.names[place]), boxes)
-    limited = [counts.model.schema_.names[condition.feature] for condition in counts.model.boxes_[place]]
-    region_rows.show(analysis, counts.result, lambda rows: counts.rows_in(place, rows), limited)
+
+
+def _rows(analysis: Analysis, counts: BoxCounts, place: int) -> None:
+    limited = [counts.model.schema_.names[condition.feature] for condition in (*counts.model.boxes_, ())[place]]
+    region_rows.show(analysis, counts, lambda rows: counts.rows_in(place, rows), limited)

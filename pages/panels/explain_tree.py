@@ -3,15 +3,16 @@
 import streamlit as st
 
 from engine.analysis.session import Analysis
+from engine.models.schema import MOST_LEVELS
 from engine.training.result import Result
 from engine.views.tree import pruning_figure, tree_model
 from engine.views.tree_counts import TreeCounts
-from engine.wording import count, exact
+from engine.wording import count
 from pages.common import charts, tabs
 from pages.common.controls import adopt
 from pages.common.text import plain
 
-from . import tree_picture
+from . import own_pictures, tree_picture
 
 MOST_RULES = 50
 
@@ -22,24 +23,19 @@ def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
 
 
 def _picture(analysis: Analysis, counts: TreeCounts) -> None:
-    st.markdown(_introduction(counts))
+    if len(counts.tree.leaves) == 1:
+        st.info("No split was worth keeping. The **Size** tab shows any larger trees.")
     tree_picture.show(analysis, counts, counts.result.key)
-
-
-def _introduction(counts: TreeCounts) -> str:
-    leaves, flagged = counts.below[:, 0]
-    if leaves == 1:
-        return "This tree is a single leaf: no split was worth keeping. The **Size** tab shows any larger ones."
-    words = f"Follow a row from left to right to one of **{leaves:,} leaves**."
-    if counts.threshold is not None:
-        words += f" The threshold {exact(counts.threshold)} flags **{flagged or 'none'} of them**."
-    return f"{words} Click a card for its rule and its rows."
+    own_pictures.offer_stills(counts.result, counts.threshold)
 
 
 def _rules(analysis: Analysis, counts: TreeCounts) -> None:
-    table, dataset = counts.leaf_table(MOST_RULES), counts.result.dataset
-    figure = f"A rate is the share with {dataset.positive_name}. " if counts.is_classification else ""
-    st.markdown(plain(f"One rule for each leaf, highest score first. {figure}Test rows show which rules hold up."))
+    table, whole = counts.leaf_table(MOST_RULES), counts.leaf_table(MOST_RULES, MOST_LEVELS)
+    figure = f"Rate: {counts.measure[0].lower()}{counts.measure[1:]}. " if counts.is_classification else ""
+    check = "Test rows show which rules hold up. " if "test" in counts.parts else ""
+    st.markdown(plain(f"One rule for each leaf, highest score first. {figure}{check}{counts.caveats}"))
+    if not table.equals(whole) and st.toggle("List every value"):
+        table = whole
     table["Rule"] = [" **and** ".join(map(plain, rule)) or "All rows" for rule in table["Rule"]]
     st.table(table, border="horizontal", hide_index=True)
     if len(table) < len(counts.tree.leaves):
@@ -69,5 +65,5 @@ def _size(analysis: Analysis, counts: TreeCounts) -> None:
         figure = pruning_figure(curve, in_use, picked, result.colour)
         charts.show_picker(figure, "Performance by number of leaves", slider, lambda point: int(point["x"]))
     # Another size would get a threshold of its own, so only the size in use is coloured by this one.
-    pruned = TreeCounts(result, model.grown_.pruned(alpha), counts.threshold if leaves == in_use else None)
+    pruned = counts if leaves == in_use else TreeCounts(result, model.grown_.pruned(alpha), None)
     tree_picture.show(analysis, pruned, f"{result.key}-{leaves}")

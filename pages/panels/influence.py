@@ -10,17 +10,25 @@ from engine.inspection.inspector import Inspector
 from engine.progress import Monitor
 from engine.training.result import Result
 from engine.views import influence as figures
-from pages.common import charts, controls, session
+from engine.wording import exact
+from pages.common import charts, controls, scene, session
+
+# scenes.css knows the score map by this name.
+_MAP = "score-map"
+_NOT_HELD_OUT = " The final model has trained on every row, so this shows what it leans on, not what holds on new rows."
 
 
 def importance(analysis: Analysis, result: Result, threshold: float | None) -> None:
     inspector = Inspector(result)
     with _progress() as monitor:
         found = inspector.importance(monitor)
-    st.markdown("How much worse the model does on test rows when one column is shuffled (permutation importance).")
+    st.markdown(
+        f"How much worse the model does on {inspector.rows_name} when one column is shuffled (permutation importance)."
+    )
     charts.show(figures.importance_figure(inspector, found), "Permutation importance of each column")
     st.caption(
         "Columns that carry the same information cover for each other, so each can look less important than it is."
+        + _NOT_HELD_OUT * result.dataset.is_cross_validated
     )
 
 
@@ -54,13 +62,14 @@ def score_map(analysis: Analysis, result: Result, threshold: float | None) -> No
         st.caption("The prediction over two columns. Any further columns are held at their median or commonest value.")
         return
     scores = inspector.surface(grids, like_positives)
-    charts.show(figures.score_map_figure(inspector, across, up, scores, threshold), "Score over two columns")
-    side = "All of it is above" if (scores > threshold).all() else "None of it reaches"
-    has_boundary = scores.min() <= threshold < scores.max()
+    with st.container(key=_MAP):
+        edge = figures.boundary(inspector, across, up, scores) | {"frame": f".st-key-{_MAP}"}
+        scene.show(edge, "boundary", result, threshold)
+        figure = figures.score_map_figure(inspector, across, up, scores, threshold)
+        charts.show(figure, f"Score over two columns, at the threshold {exact(threshold)}", key="score-map-chart")
     st.caption(
         "The score with the other columns at their median or commonest value. "
-        + ("The line encloses what is flagged." if has_boundary else f"{side} the threshold.")
-        + " Dots are a draw of test rows, which differ in their other columns."
+        f"Dots are a draw of {inspector.rows_name}, which differ in their other columns."
     )
 
 

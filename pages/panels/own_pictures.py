@@ -19,7 +19,18 @@ def show(analysis: Analysis, result: Result, threshold: float | None) -> None:
     entry = PICTURES[result.variant.model]
     if entry.panel is not None:
         import_module(f".{entry.panel}", __package__).show(analysis, result, threshold)
-    elif entry.draw is not None:
-        for caption, figure in entry.draw(result, threshold):
-            st.markdown(f"**{plain(caption)}**")
-            charts.show(figure, caption)
+    else:
+        _draw(result, threshold)
+
+
+def offer_stills(result: Result, threshold: float | None) -> None:
+    """Under a picture that follows the slider, which cannot be saved itself."""
+    if st.toggle("Show as a figure to save", key="still-pictures"):
+        _draw(result, threshold)
+
+
+def _draw(result: Result, threshold: float | None) -> None:
+    draw = PICTURES[result.variant.model].draw
+    for caption, figure in draw(result, threshold) if draw else ():
+        st.markdown(f"**{plain(caption)}**")
+        charts.show(figure, caption)

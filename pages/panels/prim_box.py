@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import streamlit as st
 
 from engine.models.rules import Condition
+from engine.models.schema import MOST_LEVELS
 from engine.views import prim as figures
 from engine.views.prim_counts import BoxCounts
 from engine.views.prim_map import map_figure, telling_columns
 from pages.common import charts
+from pages.common.text import plain
 
 
 def pick(counts: BoxCounts, boxes: int) -> int:
@@ -41,6 +43,8 @@ def draw(counts: BoxCounts, place: int, box: Sequence[Condition], others: dict[s
             "Each bar runs from the column's lowest value to its highest, and shows the rows that a limit admits."
             + " Rows where it is missing come last, hatched." * any(counts.gaps[limit.feature] for limit in box)
         )
+        if (whole := counts.limits(box, MOST_LEVELS)) != counts.limits(box, 5):
+            st.expander("List every value").markdown("\n".join(f"- {plain(limit)}" for limit in whole))
     # The fitted box orders the columns, so that they stay put while steps are tried.
     model = counts.model
     usual = model.boxes_[place] if place < len(model.boxes_) else model.trajectories_[place].peels

@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from engine.analysis.session import Analysis
-from engine.training.result import Result
 from engine.types import Ints
+from engine.views.region_counts import RegionCounts
 
 MOST_CELLS = 50_000
 
 
-def show(analysis: Analysis, result: Result, inside: Callable[[Ints], Ints], first: Sequence[str] = ()) -> None:
+def show(analysis: Analysis, counts: RegionCounts, inside: Callable[[Ints], Ints], first: Sequence[str] = ()) -> None:
     """`inside` keeps those of some rows that lie in the region. The target and the columns in `first` lead."""
-    frame, dataset = analysis.table.frame, result.dataset
-    parts = {"Training rows": result.fitted_rows, "Test rows": dataset.test}
+    frame, dataset = analysis.table.frame, counts.result.dataset
+    parts = {f"{part.title()} rows": rows for part, rows in counts.part_rows.items()}
     part = st.segmented_control("The rows in it", list(parts), default="Training rows", required=True)
     rows = dataset.rows[inside(parts[part or "Training rows"])]
     shown = frame.iloc[rows[: max(MOST_CELLS // frame.shape[1], 20)]]

@@ -3,16 +3,13 @@
 import streamlit as st
 
 from engine.analysis.session import Analysis
-from engine.views import tree_cards
+from engine.views.tree_cards import tree_cards
 from engine.views.tree_counts import TreeCounts
 from engine.wording import exact, number
+from pages.common import scene
 from pages.common.text import plain
 
 from . import region_rows
-
-_component = st.components.v2.component(
-    "skewlens_tree", html=tree_cards.MARKUP, css=tree_cards.STYLE, js=tree_cards.SCRIPT
-)
 
 
 def show(analysis: Analysis, counts: TreeCounts, key: str) -> None:
@@ -21,12 +18,12 @@ def show(analysis: Analysis, counts: TreeCounts, key: str) -> None:
     if root := roots.get(key, 0):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Back to the whole tree", icon=":material/arrow_back:", on_click=roots.pop, args=(key,))
-            st.caption(plain(f"Only rows where {' and '.join(counts.rule(root, 4))}."))
+            st.caption(plain(f"Only rows where {' and '.join(counts.rule(root))}."))
     with st.spinner("Counting the rows in each branch"):
-        cards = tree_cards.tree_cards(counts, root)
-    picked = _component(key=f"tree-{key}", data=cards, on_picked_change=lambda: None).picked
-    if picked and picked["node"] in range(len(counts.tree.nodes)):
-        _show_node(analysis, counts, picked["node"], key)
+        cards = tree_cards(counts, root)
+    picked = scene.show(cards, f"tree-{key}", counts.result, counts.threshold)
+    if picked is not None and picked in range(len(counts.tree.nodes)):
+        _show_node(analysis, counts, picked, key)
 
 
 def _show_node(analysis: Analysis, counts: TreeCounts, node: int, key: str) -> None:
@@ -36,7 +33,7 @@ def _show_node(analysis: Analysis, counts: TreeCounts, node: int, key: str) -> N
     def dialog() -> None:
         left, right = st.columns(2)
         left.markdown("**Rule**\n\n" + "\n".join(f"- {plain(line)}" for line in counts.rule(node) or ["All rows"]))
-        facts = [counts.summary(counts.training, node, "training"), counts.summary(counts.test, node, "test")]
+        facts = [counts.summary(tally, node, part) for part, tally in counts.parts.items()]
         if is_leaf and counts.threshold is not None:
             verdict = "is above" if counts.flagged[node] else "is not above"
             outcome = "flagged" if counts.flagged[node] else "not flagged"
@@ -46,6 +43,6 @@ def _show_node(analysis: Analysis, counts: TreeCounts, node: int, key: str) -> N
         if node and not is_leaf and st.button("Draw only this branch", icon=":material/account_tree:"):
             st.session_state["tree-roots"][key] = node
             st.rerun()
-        region_rows.show(analysis, counts.result, lambda rows: counts.rows_at(node, rows))
+        region_rows.show(analysis, counts, lambda rows: counts.rows_at(node, rows))
 
     dialog()

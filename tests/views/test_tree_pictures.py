@@ -30,13 +30,15 @@ def test_cards_count_the_real_rows_that_meet_their_rule(results, name):
     encoded, actual = result.model.encode(result.dataset.X.iloc[rows]), result.dataset.y[rows]
     scores = result.score(result.dataset.X.iloc[rows])
     cards = tree_cards(counts)["cards"]
-    assert 0 < cards[0]["flagged"] < cards[0]["leaves"]
+    assert 0 < sum(score > 0.15 for card in cards for score in card["scores"]) < cards[0]["leaves"]
     for card in cards:
         inside = DecisionRule(counts.tree.conditions(card["id"]), 0).holds(encoded)
         assert card["rows"].startswith(f"{inside.sum():,} row")
         assert float(card["figure"].rstrip("%")) == pytest.approx(100 * actual[inside].mean(), abs=0.051)
         assert counts.rows_at(card["id"], rows).tolist() == rows[inside].tolist()
-        assert (card["flagged"] > 0) == (scores[inside] > 0.15).any()
+        if card["leaves"] == 1:
+            assert card["scores"] == np.unique(scores[inside]).tolist()
+            assert float(card["scoreText"].removeprefix("score ")) == pytest.approx(scores[inside][0], rel=0.006)
 
 
 def test_a_large_tree_is_sent_in_part_and_any_branch_can_be_drawn(results):

@@ -16,6 +16,7 @@ from ...evaluation.tables import leaderboard
 from ...evaluation.thresholds import chosen_model
 from ..explorer import assets
 from ..explorer.payload import offline_data
+from ..explorer.scenes import Scene, holding_scenes
 from ..theme import PLOTLY_CONFIG
 from .headline import describe_decision
 from .method import describe_method
@@ -24,7 +25,7 @@ from .sections import Section, score_sections
 _HERE = Path(__file__).parent
 
 
-def build_report(evaluation: Evaluation, sections: Sequence[Section] = ()) -> str:
+def build_report(evaluation: Evaluation, sections: Sequence[Section] = (), scenes: Sequence[Scene] = ()) -> str:
     """The whole HTML file. It holds the judging rows' scores and aggregates, and none of the table's rows."""
     chosen, part = chosen_model(evaluation), evaluation.roles.judging
     verdict = verdict_of(evaluation, part)
@@ -33,6 +34,7 @@ def build_report(evaluation: Evaluation, sections: Sequence[Section] = ()) -> st
         "report.html.jinja",
         evaluation,
         sections,
+        scenes,
         chosen=chosen.name,
         verdict=verdict.sentence,
         is_leader=verdict.leader in (None, chosen.name),
@@ -50,7 +52,9 @@ def build_inline(evaluation: Evaluation) -> str:
     return f'<iframe title="{title}" {frame} srcdoc="{html.escape(page)}"></iframe>'
 
 
-def _render(template: str, evaluation: Evaluation, sections: Sequence[Section], **words: Any) -> str:
+def _render(
+    template: str, evaluation: Evaluation, sections: Sequence[Section], scenes: Sequence[Scene] = (), **words: Any
+) -> str:
     return (
         _templates()
         .get_template(template)
@@ -59,7 +63,7 @@ def _render(template: str, evaluation: Evaluation, sections: Sequence[Section], 
             decision=describe_decision(evaluation),
             sections=sections,
             data={
-                **offline_data(evaluation),
+                **holding_scenes(offline_data(evaluation), scenes),
                 "figures": [json.loads(picture.figure.to_json()) for each in sections for picture in each.pictures],
                 "plotlyConfig": PLOTLY_CONFIG,
             },

@@ -2,6 +2,7 @@
 
 import { el } from "./dom.js";
 import { createExplorer } from "./explorer.js";
+import { createStrip } from "./strip.js";
 
 const mounted = new WeakMap();
 const PATIENCE = 5000;
@@ -51,7 +52,7 @@ function mount(parent, firstData) {
       explorer.element.removeAttribute("data-waiting");
       explorer.update(structuredClone(data));
     } else {
-      explorer = createExplorer(host, structuredClone(data));
+      explorer = (data.isStrip ? createStrip : createExplorer)(host, structuredClone(data));
       parent.append(explorer.element);
     }
   };

@@ -9,6 +9,7 @@ import { mainMetrics, moreMetrics } from "./metrics.js";
 import { pinsPanel } from "./pins.js";
 import { presentation } from "./presentation.js";
 import { offerSaving } from "./saving.js";
+import { scenesPanel } from "./scenes.js";
 import { scorePanel } from "./score_charts.js";
 import { segmentPanel } from "./segments.js";
 import { sentencePanel } from "./sentence.js";
@@ -57,7 +58,7 @@ export function createExplorer(host, firstData) {
   const sentence = sentencePanel(store, showCosts);
   const pictures = [matrixPanel(store), rocPanel(store), precisionRecallPanel(store)];
   offerSaving(pictures[0].element, host.plotly, () => matrixStill(store));
-  const below = [mainMetrics(store), pinsPanel(store), tabs];
+  const below = [mainMetrics(store), pinsPanel(store), scenesPanel(store), tabs];
   const panels = [top, slider, sentence, ...pictures, ...below];
   const elements = (...some) => some.map((panel) => panel.element);
   body.append(

@@ -1,7 +1,9 @@
-// The view for a projector: large type, no settings, and 1,000 cases that recolour as the slider moves.
+// The view for a projector: large type, no settings, and 1,000 cases or the model's own picture, which
+// recolour as the slider moves.
 
 import { button, el, setText, whenChanged } from "./dom.js";
 import { inUse, percent, rate, total } from "./formulas.js";
+import { loadScene } from "./scenes.js";
 import { inBusinessTerms } from "./sentence.js";
 import { OUTCOMES, whole } from "./words.js";
 
@@ -16,6 +18,48 @@ export function casesOf(counts) {
   const tp = Math.round(positives * (rate(counts, "recall") || 0));
   const fp = Math.round((CASES - positives) * (rate(counts, "fpr") || 0));
   return { tp, fn: positives - tp, fp, tn: CASES - positives - fp };
+}
+
+/** The choice between the cases and the chosen model's scene. `move()` says whether a scene is on show. */
+function sceneView(store) {
+  const seat = el(".stage-scene");
+  const [cases, own] = [false, true].map((isOwn) => button(".button", { onclick: () => choose(isOwn) }));
+  const switcher = el(".stage-views", { role: "group", "aria-label": "Picture" }, cases, own);
+  cases.append("1,000 cases");
+  let [isWanted, shownKey, scene] = [false, null, null];
+
+  function choose(isOwn) {
+    isWanted = isOwn;
+    store.view.move();
+  }
+
+  async function load(key) {
+    [shownKey, scene] = [key, null];
+    seat.replaceChildren(el("p.status", "Drawing…"));
+    const loaded = await loadScene(store, key, { fills: true }).catch(() => null);
+    if (key !== shownKey) return;
+    scene = loaded;
+    seat.replaceChildren(scene?.element ?? el("p.status", "This picture could not be loaded. Reload the page."));
+    scene?.move(store.threshold);
+  }
+
+  return {
+    seat,
+    switcher,
+    want(isOwn) {
+      [isWanted, shownKey, scene] = [isOwn, null, null];
+      seat.replaceChildren();
+    },
+    move() {
+      const offered = store.data.scenes?.[store.model.key];
+      const isShown = Boolean(isWanted && offered);
+      [switcher.hidden, seat.hidden, cases.ariaPressed, own.ariaPressed] = [!offered, !isShown, !isShown, isShown];
+      if (offered) setText(own, offered.title);
+      if (isShown && shownKey !== store.model.key) load(store.model.key);
+      if (isShown) scene?.move(store.threshold);
+      return isShown;
+    },
+  };
 }
 
 /** The dialog borrows the explorer's own slider while it is open. */
@@ -33,15 +77,21 @@ export function presentation(store, slider) {
     return { cell, count, detail, element: el("div", count, el("span", el("i", { "data-cell": cell }), name), detail) };
   });
   const [pins, sliderSeat, sliderHome] = [el(".stage-pins"), el("div"), el("div")];
+  const view = sceneView(store);
   const element = el(
     "dialog.stage",
     { "aria-label": "Presentation", onclose },
-    el("header", el("div", title, subtitle), button(".button", { onclick: () => element.close() }, "Close (Esc)")),
+    el(
+      "header",
+      el("div", title, subtitle),
+      view.switcher,
+      button(".button", { onclick: () => element.close() }, "Close (Esc)"),
+    ),
     el(
       ".figures",
       figures.map((figure) => figure.element),
     ),
-    frame,
+    el(".stage-picture", frame, view.seat),
     el(".captions", business, caption),
     sliderSeat,
     pins,
@@ -50,6 +100,7 @@ export function presentation(store, slider) {
 
   function onclose() {
     sliderHome.replaceWith(slider.element);
+    view.want(false);
     store.refresh();
   }
 
@@ -89,7 +140,9 @@ export function presentation(store, slider) {
   return {
     element,
     isOpen: () => element.open,
-    open() {
+    /** With "scene", it opens on the model's own picture, if there is one. */
+    open(wanted) {
+      view.want(wanted === "scene");
       slider.element.replaceWith(sliderHome);
       sliderSeat.append(slider.element);
       element.showModal();
@@ -108,7 +161,9 @@ export function presentation(store, slider) {
         const ofClass = cell === "tp" || cell === "fn" ? whole(scores.positives) : `other ${whole(scores.negatives)}`;
         setText(detail, `${percent(rate(counts, OUTCOMES[cell].share))} of the ${ofClass}`);
       }
-      recolour(casesOf(scores.positives && scores.negatives ? inUse(counts, data.terms) : counts));
+      frame.hidden = caption.hidden = view.move();
+      element.classList.toggle("sk-with-scene", frame.hidden);
+      if (!frame.hidden) recolour(casesOf(scores.positives && scores.negatives ? inUse(counts, data.terms) : counts));
       setText(business, inBusinessTerms(store));
       setText(
         caption,
