@@ -82,6 +82,20 @@ assert all(globals()[name] is getattr(skewlens.engine, name) for name in skewlen
     installed.python("-c", program)
 
 
+def test_the_python_interface_works_from_the_wheel(installed):
+    program = """
+import pickle, urllib.request, pandas
+from skewlens import analyse, explore, load
+table = pandas.read_csv("claims.csv")
+view = load(analyse(table, "outcome", "logistic").save("kept.skewlens"))
+scores = pickle.loads(pickle.dumps(view.predictor())).predict_proba(table)[:, 1]
+mine = explore(table["outcome"], scores)
+assert "<iframe" in mine._repr_html_() and mine.results()["models"]["scores"]["roc_auc"] > 0.6
+print(urllib.request.urlopen(mine.open(browser=False)).status)
+"""
+    assert installed.python("-c", program).strip() == b"200"
+
+
 def test_the_installed_dashboard_shares_the_commands_modules(installed):
     program = """
 import runpy, sys
