@@ -12,6 +12,7 @@ def test_five_visitors_fit_at_once_and_keep_their_own_data(new_page, server):
     for rows, tab in tabs.items():
         tab.goto(server.url)
         upload(tab, claims(rows, seed=rows))
+    click(tabs[800], "Hold out test rows")
     for tab in tabs.values():
         expect(tab.get_by_role("button", name="Fit models and")).to_be_visible()
         settle(tab)
@@ -38,6 +39,7 @@ def test_a_refresh_keeps_a_fit_and_another_file_ends_it(page, server):
     click(page, "Open another table")
     upload(page, claims(400))
     expect(page.get_by_text("400 rows, 4 columns")).to_be_visible()
+    click(page, "Hold out test rows")
     click(page, "Fit models and")
     wait_for_fits(page)
     assert sum(shown_counts(page)) == 100

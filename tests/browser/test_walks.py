@@ -45,6 +45,7 @@ def test_a_fraud_analyst_fits_an_alert_budget_and_scores_next_month(page, server
     page.goto(server.url)
     upload(page, card_payments(6000, 0), "payments.csv")
     expect(page.get_by_text(re.compile("payment_id")).first).to_be_attached()
+    click(page, "Hold out test rows")
     look(page, "analyst-1")
     click(page, "Choose models first", "link")
     click(page, "Fit all six")
