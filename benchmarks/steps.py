@@ -77,7 +77,7 @@ def wait_for_fits(page: Page) -> None:
 def fit_all_six(page: Page) -> None:
     go_to(page, "Models")
     click(page, "Fit all six")
-    page.get_by_text("on validation rows").nth(6).wait_for()
+    page.get_by_text("on validation rows").nth(7).wait_for()
 
 
 def press(page: Page, name: str) -> None:

@@ -7,6 +7,8 @@ from .api.view import load as load
 from .errors import InputError as InputError
 from .evaluation.business import Costs as Costs
 from .evaluation.rules import choose_threshold as choose_threshold
+from .models.blend import BlendClassifier as BlendClassifier
+from .models.blend import BlendRegressor as BlendRegressor
 from .models.boosting import BoostingClassifier as BoostingClassifier
 from .models.boosting import BoostingRegressor as BoostingRegressor
 from .models.hme import HMEClassifier as HMEClassifier

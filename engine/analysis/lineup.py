@@ -1,14 +1,15 @@
 """Changes to the variants of an analysis and to their fits, each from one state to the next."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..models.registry import DASHBOARD_MODELS, MODEL_KEYS, model_spec
+from ..models.registry import ALL_KEYS, DASHBOARD_MODELS, model_spec
 from ..notes import Note
 from ..storage.keys import settings_key
+from ..training.blending import blend, blendable
 from ..training.fit import Fit
 from ..training.run import import_scores
 from ..training.variant import IMPORTED, LONGEST_NAME, Variant
@@ -20,6 +21,7 @@ MOST_VARIANTS = 24
 # Fits that no variant uses any more are kept within these bounds, so that going back refits nothing.
 SPARE_FITS = 12
 SPARE_ROWS = 300_000
+TOO_FEW_TO_BLEND = Note("too-few-to-blend", "A blend needs two fitted models before it in the list.")
 
 
 def added(state: AnalysisState, variant: Variant, position: int | None = None) -> AnalysisState:
@@ -85,7 +87,10 @@ def marked(state: AnalysisState, variants: Iterable[Variant], why: Note | None) 
     """Record why these variants have no fit, unless they have one by now. None leaves them free to be fitted."""
     ids = {variant.id for variant in variants if state.variant(variant.id) and variant.id not in state.links}
     others = {variant_id: note for variant_id, note in state.unfinished.items() if variant_id not in ids}
-    return replace(state, unfinished=others if why is None else others | dict.fromkeys(ids, why))
+    # A blend stops waiting for a model that has failed.
+    return arranged(
+        replace(state, unfinished=others if why is None else others | dict.fromkeys(ids, why)), state.variants
+    )
 
 
 def arranged(state: AnalysisState, variants: Iterable[Variant]) -> AnalysisState:
@@ -96,10 +101,19 @@ def arranged(state: AnalysisState, variants: Iterable[Variant]) -> AnalysisState
     variants, dataset = tuple(variants), state.basis.dataset
     if dataset is None:
         return replace(state, variants=variants)
-    fits, links = _claimed(state, dataset), {}
-    for variant in variants:
+    fits, links = _claimed(state, dataset), dict[str, str]()
+    unfinished = {variant_id: note for variant_id, note in state.unfinished.items() if note != TOO_FEW_TO_BLEND}
+    for position, variant in enumerate(variants):
+        members = _members(variants[:position], links, unfinished) if variant.is_blend else ()
+        if members is None:
+            continue
+        if variant.is_blend and len(members) < 2:
+            unfinished[variant.id] = TOO_FEW_TO_BLEND
+            continue
         linked = [fits[key] for key in (state.links.get(variant.id),) if key in fits]
-        fit = next((fit for fit in (*linked, *fits.values()) if fit.answers(dataset, variant)), None)
+        fit = next((fit for fit in (*linked, *fits.values()) if fit.answers(dataset, variant, members)), None)
+        if fit is None and variant.is_blend:
+            fit = blend(dataset, variant, [fits[key] for key in members])
         if fit is None and variant.is_imported:
             scores = state.basis.table.frame[variant.column].to_numpy(dtype=float)[dataset.rows]
             fit = Fit.of(dataset, variant, import_scores(dataset, variant, scores))
@@ -114,7 +128,7 @@ def arranged(state: AnalysisState, variants: Iterable[Variant]) -> AnalysisState
         variants=variants,
         fits={key: fit for key, fit in fits.items() if key not in dropped},
         links=links,
-        unfinished={variant_id: note for variant_id, note in state.unfinished.items() if variant_id in waiting},
+        unfinished={variant_id: note for variant_id, note in unfinished.items() if variant_id in waiting},
     )
 
 
@@ -135,8 +149,8 @@ def distinct(variant: Variant, others: Sequence[Variant], keeps_colour: bool = F
     names, colours = {other.name for other in others}, {other.colour for other in others}
     numbered = (f"{shorten(variant.name, LONGEST_NAME - 3)} {number}" for number in count(2))
     name = variant.name if variant.name not in names else next(name for name in numbered if name not in names)
-    own = [MODEL_KEYS.index(variant.model)] if variant.model in MODEL_KEYS else []
-    order = [*([variant.colour] if keeps_colour else own), *range(len(MODEL_KEYS), 12), *range(MOST_VARIANTS + 1)]
+    own = [ALL_KEYS.index(variant.model)] if variant.model in ALL_KEYS else []
+    order = [*([variant.colour] if keeps_colour else own), *range(len(ALL_KEYS), 12), *range(MOST_VARIANTS + 1)]
     return replace(variant, name=name, colour=next(colour for colour in order if colour not in colours))
 
 
@@ -155,6 +169,15 @@ def first_variants(keys: Iterable[str]) -> list[Variant]:
     for position, key in enumerate(keys):
         variants.append(distinct(Variant(model_spec(key).title, key, id=f"first-{position}"), variants))
     return variants
+
+
+def _members(
+    above: Sequence[Variant], links: Mapping[str, str], unfinished: Mapping[str, Note]
+) -> tuple[str, ...] | None:
+    """The keys of the fits that a blend is made of; None while any is still to come."""
+    hopeful = [each for each in above if each.id not in unfinished or unfinished[each.id].code == "interrupted"]
+    wanted = blendable(hopeful)
+    return tuple(dict.fromkeys(links[each.id] for each in wanted)) if all(each.id in links for each in wanted) else None
 
 
 def _claimed(state: AnalysisState, dataset: Dataset) -> dict[str, Fit]:

@@ -7,6 +7,8 @@ from ..data.spelling import require
 from ..errors import InputError
 from ..evaluation.spelling import parse_rule
 from ..evaluation.thresholds import amount_column, guarantee_shortfall
+from ..training.blending import key_among
+from ..training.sampling import Sampling
 from ..training.workers import Workers
 from . import lineup
 from .session import Analysis
@@ -31,13 +33,16 @@ def set_up(state: AnalysisState, settings: Settings, calibration: str | None = N
         name = require(decisions.costs.amount_column, state.basis.table.frame.columns)
         decisions = replace(decisions, costs=replace(decisions.costs, amount_column=name))
     state = replace(lineup.arranged(state, ()), decisions=decisions, unit=settings.unit)
-    for position, variant in enumerate((*variants, *imported)):
+    ordered = sorted((*variants, *imported), key=lambda variant: variant.is_blend and not settings.written)
+    for position, variant in enumerate(ordered):
+        if variant.is_blend:  # Sampling and tuning are for its members.
+            variant = replace(variant, sampling=Sampling(), search=None)
         state = lineup.added(state, replace(variant, id=f"first-{position}"))
     if (column := decisions.terms.costs.amount_column) != amount_column(state.evaluation):
         raise InputError(f"Column {column!r} does not hold numbers, so it cannot give the amounts.")
     for variant in state.variants if dataset.task == "classification" else ():
         rule = parse_rule(decisions.rule_for(variant.name))
-        is_promised = rule.is_guaranteed and variant.key(dataset) not in decisions.by_hand
+        is_promised = rule.is_guaranteed and key_among(state.variants, variant, dataset) not in decisions.by_hand
         if is_promised and (shortfall := guarantee_shortfall(state.evaluation, rule)):
             raise InputError(shortfall)
     return state

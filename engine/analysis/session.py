@@ -169,7 +169,8 @@ class Analysis:
             ids = {variant.id for variant in (state.variants if only is None else only)} - state.links.keys()
             if state.basis.dataset is not None:
                 ids -= set() if retry else state.unfinished.keys()
-                self.fitting.start(state.basis.dataset, [variant for variant in state.variants if variant.id in ids])
+                wanted = [variant for variant in state.variants if variant.id in ids and not variant.is_blend]
+                self.fitting.start(state.basis.dataset, wanted)
 
     def running(self) -> list[tuple[Variant, Activity]]:
         attempts = ((variant, self.fitting.activity(variant)) for variant in self.variants)

@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..evaluation.decisions import Decisions
 from ..storage import version_1
 from ..storage.keys import settings_key, settings_text
+from ..training.blending import key_among
 from ..training.variant import Search, Variant
 from .state import AnalysisState
 
@@ -66,7 +67,9 @@ class Settings:
         for variant in variants:
             variant.check(dataset.task)
         pairs = zip(self.written, variants, strict=False)
-        keys = {settings_key(dataset.fingerprint, text): variant.key(dataset) for text, variant in pairs}
+        keys = {
+            settings_key(dataset.fingerprint, text): key_among(variants, variant, dataset) for text, variant in pairs
+        }
         return variants, self.decisions.rekeyed(keys)
 
     def dumps(self) -> str:

@@ -53,7 +53,12 @@ class AnalysisState:
         if (dataset := self.basis.dataset) is None:
             return []
         linked = ((self.links[variant.id], variant) for variant in self.variants if variant.id in self.links)
-        return [Result(key, variant, self.fits[key].run, dataset) for key, variant in linked]
+        results: list[Result] = []
+        for key, variant in linked:
+            earlier = {result.key: result for result in reversed(results)}
+            members = tuple(earlier[member] for member in self.fits[key].members)
+            results.append(Result(key, variant, self.fits[key].run, dataset, members))
+        return results
 
     @cached_property
     def evaluation(self) -> Evaluation:

@@ -23,7 +23,7 @@ fitting = group(
     option(
         "--models",
         metavar="A,B",
-        help="Of tree, forest, mars, prim, hme, mlp, logistic and boosting; or 'all'. Default: tree,forest.",
+        help="Of tree, forest, mars, prim, hme, mlp, logistic, boosting, blend; or 'all'. Default: tree,forest.",
     ),
     option("--set", "params", multiple=True, metavar="MODEL.SETTING=VALUE", help="Such as forest.n_estimators=100."),
     option("--sampling", help="none, weights, under, over, smote, borderline, adasyn, tomek or smoteenn."),

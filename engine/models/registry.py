@@ -17,8 +17,11 @@ _ENTRIES = {
     "mlp": ("mlp", "MLP"),
     "logistic": ("linear", "LINEAR"),
     "boosting": ("boosting", "BOOSTING"),
+    "blend": ("blend", "BLEND"),
 }
-MODEL_KEYS = tuple(_ENTRIES)
+ALL_KEYS = tuple(_ENTRIES)
+# Those that are fitted on rows. A blend is made from their scores.
+MODEL_KEYS = tuple(key for key in ALL_KEYS if key != "blend")
 # The others are yardsticks.
 MAIN_MODELS = MODEL_KEYS[:6]
 # Fitted wherever the user names none. The dashboard draws the linear yardstick beside them.
@@ -29,6 +32,6 @@ DASHBOARD_MODELS = (*DEFAULT_MODELS, "logistic")
 @cache
 def model_spec(key: str) -> ModelSpec:
     if key not in _ENTRIES:
-        raise InputError(f"There is no model called {key!r}: choose from {listing(MODEL_KEYS, 'or', most=20)}.")
+        raise InputError(f"There is no model called {key!r}: choose from {listing(ALL_KEYS, 'or', most=20)}.")
     module, name = _ENTRIES[key]
     return getattr(import_module(f".{module}", __package__), name)

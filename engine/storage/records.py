@@ -6,7 +6,7 @@ from typing import Any
 
 from sklearn.base import BaseEstimator
 
-from ..models.registry import MODEL_KEYS, model_spec
+from ..models.registry import ALL_KEYS, model_spec
 from ..storable import CLASSES, NOT_STORED
 
 
@@ -44,7 +44,7 @@ def build(value: Any) -> Any:
 
 
 def _build(record: Record) -> Any:
-    for key in MODEL_KEYS:
+    for key in ALL_KEYS:
         if record.tag not in CLASSES:
             _register_classes(key)
     cls = CLASSES[record.tag]

@@ -26,6 +26,8 @@ def describe(variant: Variant, dataset: Dataset, params: Mapping[str, Any] | Non
     parts, task = [], dataset.task
     if variant.is_imported:
         parts.append(f"Scores from the column {variant.column}")
+    elif variant.is_blend:
+        parts.append("A weighted mean of the models above it")
     elif variant.is_external:
         parts.append(f"Your own {variant.params['estimator']}")
     else:

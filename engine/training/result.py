@@ -16,12 +16,13 @@ from ..types import Floats, Ints, Part
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """`key` changes whenever the scores do, and not when the variant is renamed."""
+    """`key` changes whenever the scores do, and not when the variant is renamed. A blend has `members`."""
 
     key: str
     variant: Variant
     run: Run
     dataset: Dataset
+    members: tuple["Result", ...] = ()
 
     @property
     def name(self) -> str:

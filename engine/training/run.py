@@ -150,14 +150,18 @@ def import_scores(dataset: Dataset, variant: Variant, scores: Floats) -> Run:
     is_probability = dataset.task == "classification" and bool(scores.min() >= 0 and scores.max() <= 1)
     reversed_from = float(is_probability) if variant.column in dataset.question.reversed_scores else None
     run = Run(scores, dataset.train[:0], is_probability, reversed_from=reversed_from)
-    run = replace(run, raw=run.upright(scores))
+    return calibrated_afterwards(dataset, variant, replace(run, raw=run.upright(scores)), dataset.train)
+
+
+def calibrated_afterwards(dataset: Dataset, variant: Variant, run: Run, validation: Ints) -> Run:
+    """For scores that are there already, and so need no inner fits to be calibrated fold by fold."""
     if not _needs_correction(dataset, variant):
         return run
 
     def calibrator(rows: Ints) -> Calibrator:
-        return _calibrator(dataset, variant, rows, run.raw[rows], is_probability)
+        return _calibrator(dataset, variant, rows, run.raw[rows], run.is_probability)
 
-    correction = calibrator(dataset.train)
+    correction = calibrator(validation)
     nested = correction(run.raw)
     for fit, held in dataset.outer_folds:
         nested[held] = calibrator(fit)(run.raw[held])
@@ -184,7 +188,7 @@ def _finished(
 def _needs_correction(dataset: Dataset, variant: Variant) -> bool:
     if dataset.task == "regression" or variant.calibration != "auto":
         return dataset.task == "classification" and variant.calibration != "none"
-    if variant.is_imported:
+    if variant.is_imported or variant.is_blend:
         return False
     return variant.sampling.is_active or variant.unfitted(dataset.task).shifts_base_rate or _was_resampled(dataset)
 

@@ -69,8 +69,13 @@ class Variant:
         return self.model == EXTERNAL
 
     @property
+    def is_blend(self) -> bool:
+        return self.model == "blend"
+
+    @property
     def is_native(self) -> bool:
-        return not self.is_imported and not self.is_external
+        """Whether it is one of our models that are fitted on rows."""
+        return not (self.is_imported or self.is_external or self.is_blend)
 
     @property
     def spec(self) -> ModelSpec:
@@ -101,6 +106,8 @@ class Variant:
             raise InputError("Sampling and calibration need classes, but the target is predicted as a number.")
         if self.is_native:
             self.estimator(task)
+        elif self.is_blend and self.params:
+            raise InputError("A blend has no settings: its weights are learned.")
 
     def suited_to(self, task: Task) -> "Variant":
         """Without the settings that only the other kind of target has."""

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from ..training.result import Result
-from . import prim, tree
+from . import blend, prim, tree
 from .explorer.scenes import Scene
 from .prim_cards import box_cards
 from .theme import Picture
@@ -34,6 +34,7 @@ PICTURES = {
     "hme": ModelPictures(panel="explain_hme"),
     "mlp": ModelPictures(panel="explain_mlp"),
     "logistic": ModelPictures(panel="explain_logistic"),
+    "blend": ModelPictures(blend.pictures),
 }
 
 

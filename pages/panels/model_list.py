@@ -12,7 +12,7 @@ from engine.analysis.undo import Undo
 from engine.evaluation.comparison import MEASURES, TASK_MEASURES
 from engine.evaluation.evaluation import Evaluation
 from engine.evaluation.tables import point_figures
-from engine.models.registry import MAIN_MODELS, MODEL_KEYS, model_spec
+from engine.models.registry import ALL_KEYS, MAIN_MODELS, model_spec
 from engine.palette import model_colour
 from engine.training.description import describe
 from engine.training.sampling import METHODS, Sampling
@@ -87,11 +87,11 @@ def adders(analysis: Analysis) -> None:
     fitted_here = [variant for variant in analysis.variants if variant.is_native]
     lacking = [key for key in MAIN_MODELS if all(variant.model != key for variant in fitted_here)]
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        for spec in map(model_spec, MODEL_KEYS):
+        for spec in map(model_spec, ALL_KEYS):
             adds = partial(_add_default, analysis, Variant(spec.title, spec.key))
             st.button(spec.title, f"add-{spec.key}", spec.summary, adds, icon=":material/add:", size="small")
         st.space("stretch")
-        missing = [Variant(model_spec(key).title, key) for key in lacking]
+        missing = [Variant(model_spec(key).title, key) for key in (*lacking, "blend")]
         st.button("Fit all six", on_click=_add_many, args=(analysis, missing), disabled=not lacking, size="small")
         if dataset.task == "classification":
             methods = [method for method in METHODS if method != "none"]
@@ -138,7 +138,11 @@ def _card(analysis: Analysis, state: AnalysisState, variant: Variant) -> None:
         st.markdown(model_label(variant.name, model_colour(variant.colour)), width="stretch")
         if activity is not None:
             st.button("Cancel", f"cancel-{variant.id}", on_click=analysis.cancel, args=([variant],), size="small")
-        elif result is None and st.button("Fit", f"fit-{variant.id}", type="primary", size="small"):
+        elif (
+            result is None
+            and not variant.is_blend
+            and st.button("Fit", f"fit-{variant.id}", type="primary", size="small")
+        ):
             analysis.fit([variant])
             st.rerun()
         if st.button("Edit", f"edit-{variant.id}", type="tertiary", icon=":material/edit:"):

@@ -47,7 +47,7 @@ def test_markup_in_names_and_values_is_shown_as_typed(page, server, tmp_path):
     enter(page, "Name", NAME)
     click(page, "Apply and fit")
     click(page, "Fit all six")
-    expect(page.get_by_text("on validation rows")).to_have_count(7)
+    expect(page.get_by_text("on validation rows")).to_have_count(8)
     expect(page.get_by_text(NAME)).to_be_visible()
     visit_tabs(page, "models")
     go_to(page, "Compare")
