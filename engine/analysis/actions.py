@@ -7,7 +7,7 @@ from typing import Any
 from ..errors import InputError
 from ..evaluation.decisions import Decisions, Pin
 from ..evaluation.evaluation import Candidate, Evaluation
-from ..evaluation.thresholds import is_worth_reserving, pinned_threshold
+from ..evaluation.thresholds import is_worth_reserving, pinned
 from .session import Analysis
 
 Action = dict[str, Any]
@@ -20,12 +20,18 @@ def apply_action(analysis: Analysis, action: Action) -> None:
     elif action["type"] == "no-costs":
         analysis.decide(Decisions.without_costs)
     elif action["type"] == "unpin":
-        analysis.decide(lambda decisions: decisions.without_pin(action["key"], action["threshold"]))
+        analysis.decide(
+            lambda decisions: decisions.without_pin(action["key"], action["threshold"], action.get("review"))
+        )
     else:
         evaluation = analysis.evaluation
         model = model_seen(evaluation, action)
         amend = _AMENDMENTS[action["type"]](evaluation, model, action)
-        if action["type"] == "rule" and is_worth_reserving(evaluation, action["rule"]):
+        if (
+            action["type"] in ("rule", "review-rule")
+            and action["rule"]
+            and is_worth_reserving(evaluation, action["rule"])
+        ):
             analysis.reserve_rows()
         # Working with a model picks it, so that a better one that arrives later does not take its place.
         analysis.decide(lambda decisions: replace(amend(decisions), model=model.name))
@@ -40,7 +46,8 @@ def model_seen(evaluation: Evaluation, action: Action) -> Candidate:
 
 
 def _pin_seen(model: Candidate, action: Action) -> Pin:
-    return Pin(model.key, float(action["threshold"]), action.get("rule"), action["part"])
+    review = {name: action[name] for name in ("review", "review_rule", "review_part") if action.get(name) is not None}
+    return Pin(model.key, float(action["threshold"]), action.get("rule"), action["part"], **review)
 
 
 def _pick_model(evaluation: Evaluation, model: Candidate, action: Action) -> Amendment:
@@ -53,13 +60,32 @@ def _choose_rule(evaluation: Evaluation, model: Candidate, action: Action) -> Am
 
 def _set_threshold(evaluation: Evaluation, model: Candidate, action: Action) -> Amendment:
     seen = _pin_seen(model, action)
-    if (rule := pinned_threshold(evaluation, model, seen).rule) is not None:
+    standing = pinned(evaluation, model, seen).threshold
+    if standing and (rule := standing.rule):
         return lambda decisions: decisions.with_rule(model.name, model.key, rule)
     return lambda decisions: decisions.with_threshold(model.key, seen.threshold, seen.part)
+
+
+def _choose_review_rule(evaluation: Evaluation, model: Candidate, action: Action) -> Amendment:
+    return lambda decisions: decisions.with_review_rule(model.key, action["rule"])
+
+
+def _set_review(evaluation: Evaluation, model: Candidate, action: Action) -> Amendment:
+    review = pinned(evaluation, model, seen := _pin_seen(model, action)).review
+    if review is None or review.rule is not None:
+        return lambda decisions: decisions.with_review_rule(model.key, review.rule if review else None)
+    return lambda decisions: decisions.with_review(model.key, review.value, seen.review_part)
 
 
 def _pin(evaluation: Evaluation, model: Candidate, action: Action) -> Amendment:
     return lambda decisions: decisions.with_pin(_pin_seen(model, action))
 
 
-_AMENDMENTS = {"model": _pick_model, "rule": _choose_rule, "threshold": _set_threshold, "pin": _pin}
+_AMENDMENTS = {
+    "model": _pick_model,
+    "rule": _choose_rule,
+    "threshold": _set_threshold,
+    "review-rule": _choose_review_rule,
+    "review": _set_review,
+    "pin": _pin,
+}

@@ -1,6 +1,8 @@
 """Scores a file of new rows with a fitted model, at the threshold in force."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,10 @@ from ..data.new_rows import NewRows, read_new_rows
 from ..data.source import ReadOptions, Source
 from ..data.table import Table
 from ..errors import InputError
+from ..evaluation import calibration
+from ..evaluation.business import zone_of
+from ..evaluation.thresholds import decision_of
+from ..evaluation.zones import ZONES
 from ..notes import Note
 from ..training.result import Result
 from ..training.run import Run
@@ -22,15 +28,17 @@ SPREAD = 2000
 
 @dataclass(frozen=True, eq=False)
 class ScoredFile:
-    """`rows` has the file's own cells, then `score`, and for classes `flagged`, and any reasons.
+    """`rows` has the file's own cells, then `score`, and for classes `flagged`, any `decision` and any reasons.
 
     `flagged` counts the flagged rows. `reading` says how the file was written, so that the answer can be written alike.
+    `added` names the columns that are not the file's, the score first.
     """
 
     rows: pd.DataFrame
     flagged: int | None
     notes: tuple[Note, ...]
     reading: ReadOptions
+    added: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +50,7 @@ class Scorer:
     columns: tuple[str, ...]
     run: Run
     threshold: float | None
+    review: float | None = None
 
     @classmethod
     def of(cls, state: AnalysisState, result: Result) -> "Scorer":
@@ -49,7 +58,9 @@ class Scorer:
             text = f"Only the scores of {result.name} were saved, not its estimator, so it cannot score new rows."
             raise InputError(text, "not-saved")
         columns = result.dataset.columns if result.variant.column is None else (result.variant.column,)
-        return cls(result.name, state.basis.table, columns, result.run, state.threshold(result))
+        return cls(
+            result.name, state.basis.table, columns, result.run, state.threshold(result), review_in_force(state, result)
+        )
 
     def read(self, source: Source) -> NewRows:
         return read_new_rows(source, self.table, self.columns)
@@ -74,14 +85,47 @@ class Scorer:
         return replace(self, table=table, run=replace(run, external=external))
 
 
-def score_file(state: AnalysisState, result: Result, source: Source, reasons: int = 0) -> ScoredFile:
-    scorer = Scorer.of(state, result)
+def review_in_force(state: AnalysisState, result: Result) -> float | None:
+    review = decision_of(state.evaluation, state.evaluation.model(result.name)).review
+    return None if review is None else review.value
+
+
+def why_not_at_base_rate(state: AnalysisState, result: Result) -> str:
+    """Why this model's scores cannot be brought to the base rate in use, or ''."""
+    if state.decisions.base_rate is None or state.evaluation.task == "regression":
+        return "No base rate in use is set. Set one on the Costs tab, or when the analysis is run."
+    if not result.is_corrected and (result.variant.sampling.is_active or not result.run.is_probability):
+        return f"The scores of {result.name} are not probabilities at a known base rate. Calibrate them first."
+    return ""
+
+
+def _to_base_rate(state: AnalysisState, result: Result) -> Callable[[Floats], Floats]:
+    if why := why_not_at_base_rate(state, result):
+        raise InputError(why)
+    assert state.decisions.base_rate is not None
+    learned = state.evaluation.sets[state.evaluation.roles.choosing]
+    seen = float(np.average(learned.actual, weights=learned.weights))
+    return partial(calibration.at_base_rate, seen=seen, wanted=state.decisions.base_rate)
+
+
+def score_file(
+    state: AnalysisState, result: Result, source: Source, reasons: int = 0, *, at_base_rate: bool = False
+) -> ScoredFile:
+    """`at_base_rate` adds `score_at_base_rate`. `score` stays, since it is what the thresholds apply to."""
+    scorer, rescale = Scorer.of(state, result), _to_base_rate(state, result) if at_base_rate else None
     table, rows = scorer.read(source)
+    own = len(rows.columns)
     rows[free_name("score", rows.columns)] = scores = scorer.score(table)
     flagged = None
     if scorer.threshold is not None:
         rows[free_name("flagged", rows.columns)] = (scores > scorer.threshold).astype(int)
         flagged = int((scores > scorer.threshold).sum())
+        if scorer.review is not None:
+            rows[free_name("decision", rows.columns)] = np.array(ZONES)[
+                zone_of(scores, scorer.threshold, scorer.review)
+            ]
+    if rescale is not None:
+        rows[free_name("score_at_base_rate", rows.columns)] = rescale(scores)
     if reasons:
         # Imported here because it brings in the compiler, which scoring alone may not need.
         from ..inspection.explainer import Explainer
@@ -90,4 +134,4 @@ def score_file(state: AnalysisState, result: Result, source: Source, reasons: in
         texts = reason_columns(Explainer(result, scorer.table), table.frame, scorer.threshold, reasons)
         for name in texts:
             rows[free_name(str(name), rows.columns)] = texts[name].to_numpy()
-    return ScoredFile(rows, flagged, table.notes, table.reading)
+    return ScoredFile(rows, flagged, table.notes, table.reading, tuple(rows.columns[own:]))

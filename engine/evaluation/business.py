@@ -29,10 +29,13 @@ class Costs:
         The column that holds each row's amount. `choose_threshold` takes the amounts themselves instead.
     tp_share, fp_share, fn_share, tn_share : float, default 0, 0, 1 and 0
         The share of its amount that a row costs on top. By default a miss costs its whole amount.
+    review : float, optional
+        What a review costs, where there is a review threshold. It is taken to find the truth, so the row then also
+        costs what a catch does, or a row rightly left alone. By default a reviewed row costs what a flagged one does.
 
     Attributes
     ----------
-    tp, fp, fn, tn, amount_column, tp_share, fp_share, fn_share, tn_share
+    tp, fp, fn, tn, amount_column, tp_share, fp_share, fn_share, tn_share, review
         As given. They cannot be changed.
 
     Examples
@@ -57,10 +60,19 @@ class Costs:
     fp_share: float = 0.0
     fn_share: float = 1.0
     tn_share: float = 0.0
+    review: float | None = None
 
     def __post_init__(self) -> None:
-        if not all(abs(figure) < 1e15 for cell in CELLS for figure in (getattr(self, cell), self.share(cell))):
+        figures = [figure for cell in CELLS for figure in (getattr(self, cell), self.share(cell))]
+        if not all(abs(figure) < 1e15 for figure in (*figures, self.review or 0)):
             raise InputError("Each cost must be a number with at most 15 digits before the decimal point.")
+
+    @property
+    def in_review(self) -> "Costs":
+        """The costs of a threshold that sends the rows above it to review."""
+        if self.review is None:
+            return self
+        return replace(self, tp=self.tp + self.review, fp=self.tn + self.review, fp_share=self.tn_share)
 
     def share(self, cell: Cell) -> float:
         return getattr(self, f"{cell}_share")
@@ -116,11 +128,33 @@ def cost_curve(scored: Scored, terms: Terms, amounts: Floats | None = None) -> F
     return terms.cost(scored.counts().curve, None if amounts is None else scored.sums(amounts).curve)
 
 
-def cost_figure(scored: Scored, threshold: float, terms: Terms, amounts: Floats | None = None) -> Total:
+def zone_of(scores: Floats, threshold: float, review: float) -> Ints:
+    """0 for each row to flag, 1 for one to review and 2 for one to pass."""
+    scores = np.asarray(scores, dtype=np.float64)
+    return np.where(scores > threshold, 0, np.where(scores > review, 1, 2))
+
+
+def row_costs(
+    scored: Scored, threshold: float, terms: Terms, amounts: Floats | None = None, review: float | None = None
+) -> Floats:
+    """What each row costs where it falls."""
+    costs = terms.costs.of_rows(cell_of(scored.actual, scored.scores, threshold), amounts)
+    if review is None:
+        return costs
+    reviewed = terms.costs.in_review.of_rows(cell_of(scored.actual, scored.scores, review), amounts)
+    return np.where(zone_of(scored.scores, threshold, review) == 1, reviewed, costs)
+
+
+def cost_figure(
+    scored: Scored, threshold: float, terms: Terms, amounts: Floats | None = None, review: float | None = None
+) -> Total:
     """The total cost in use at a threshold. Its interval allows for mistakes that these rows happen to lack."""
     cells, is_positive = cell_of(scored.actual, scored.scores, threshold), scored.actual == 1
-    stands_for = _rows_in_use(scored, terms)
-    own, if_otherwise = (terms.costs.of_rows(cell, amounts) for cell in (cells, cells ^ 2))
+    stands_for, own = rows_in_use(scored, terms), row_costs(scored, threshold, terms, amounts, review)
+    if review is not None:
+        # A reviewed row would have gone wrong by being flagged if negative, and by being passed if positive.
+        cells = np.where(zone_of(scored.scores, threshold, review) == 1, np.where(is_positive, 0, 3), cells)
+    if_otherwise = terms.costs.of_rows(cells ^ 2, amounts)
     # The number of rows is given, and so is the size of each class once there is a base rate in use.
     strata = np.zeros(len(own), dtype=int) if terms.base_rate is None else is_positive.astype(int)
     usual = ratio(np.bincount(strata, stands_for * own), np.bincount(strata, stands_for))[strata]
@@ -130,10 +164,10 @@ def cost_figure(scored: Scored, threshold: float, terms: Terms, amounts: Floats 
 
 
 def cost_with_interval(
-    scored: Scored, threshold: float, terms: Terms, amounts: Floats | None = None
+    scored: Scored, threshold: float, terms: Terms, amounts: Floats | None = None, review: float | None = None
 ) -> tuple[float, float, float]:
     """The total cost at a threshold, and the ends of its interval: NaN where the groups are too few."""
-    figure = cost_figure(scored, threshold, terms, amounts)
+    figure = cost_figure(scored, threshold, terms, amounts, review)
     if scored.groups is not None and scored.units("regression") < LEAST_UNITS:
         return figure.value, math.nan, math.nan
     return figure.estimate()
@@ -151,7 +185,7 @@ def near_best_range(scored: Scored, terms: Terms, amounts: Floats | None = None)
     if_flagged, if_passed = (terms.costs.of_rows(cell + (scored.actual != 1), amounts) for cell in (0, 2))
     first_cut_to_pass = np.searchsorted(cuts, scored.ranking.level_of, side="right")
     products = cross_products(
-        scored, first_cut_to_pass, len(cuts), _rows_in_use(scored, terms) * (if_passed - if_flagged)
+        scored, first_cut_to_pass, len(cuts), rows_in_use(scored, terms) * (if_passed - if_flagged)
     )
     passed = np.tri(len(cuts))
     error = np.sqrt(sum_of_squares(passed - passed[cuts == best], products))
@@ -159,7 +193,7 @@ def near_best_range(scored: Scored, terms: Terms, amounts: Floats | None = None)
     return counts.threshold(int(close[0])), counts.threshold(int(close[-1]))
 
 
-def _rows_in_use(scored: Scored, terms: Terms) -> Floats:
+def rows_in_use(scored: Scored, terms: Terms) -> Floats:
     """How many rows in use each of these stands for."""
     weights, is_positive = scored.row_weights, scored.actual == 1
     seen = Confusion(weights[is_positive].sum(), weights[~is_positive].sum(), 0, 0)

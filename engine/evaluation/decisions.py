@@ -11,6 +11,7 @@ from .spelling import parse_rule
 # Of the training rows, when a guaranteed rule needs some set aside.
 RESERVED_SHARE = 0.3
 DEFAULT_RULE = "youden"
+DEFAULT_REVIEW_RULE = "alerts:10%"
 
 
 @storable("hand-set")
@@ -27,13 +28,16 @@ class HandSet:
 class Pin:
     """A threshold kept for comparison, with the `rule` that gave it, if any, and the set that it was chosen on.
 
-    It lapses while no model has its `key`.
+    It lapses while no model has its `key`. It may have a `review` threshold too, with a rule and a set of its own.
     """
 
     key: str
     threshold: float
     rule: str | None = None
     part: str = "test"
+    review: float | None = None
+    review_rule: str | None = None
+    review_part: str = "test"
 
 
 @storable("decisions")
@@ -46,6 +50,8 @@ class Decisions:
     `base_rate` and `volume` describe the rows expected in use. An analysis from before models were recommended by the
     rule's objective `recommends_by_auc`, until a rule is next chosen. `spare_costs` are those to go back to while
     costs are switched off.
+
+    While there is a `review_rule`, every model has a review threshold too: that in `review_by_hand`, else the rule's.
     """
 
     model: str | None = None
@@ -58,11 +64,17 @@ class Decisions:
     volume: float | None = None
     recommends_by_auc: bool = False
     spare_costs: Costs = field(default_factory=Costs)
+    review_rule: str | None = None
+    review_by_hand: dict[str, HandSet] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for spelling in (self.rule, *self.own_rules.values()):
+        for spelling in self._rules:
             parse_rule(spelling)
         Terms(base_rate=self.base_rate, volume=self.volume)
+
+    @property
+    def _rules(self) -> list[str]:
+        return [self.rule, *self.own_rules.values(), *([] if self.review_rule is None else [self.review_rule])]
 
     @property
     def costs_in_force(self) -> Costs | None:
@@ -78,7 +90,7 @@ class Decisions:
 
     @property
     def needs_reserved_rows(self) -> bool:
-        return any(parse_rule(spelling).is_guaranteed for spelling in (self.rule, *self.own_rules.values()))
+        return any(parse_rule(spelling).is_guaranteed for spelling in self._rules)
 
     def rule_for(self, name: str) -> str:
         return self.own_rules.get(name, self.rule)
@@ -104,6 +116,15 @@ class Decisions:
     def with_threshold(self, key: str, threshold: float, part: str) -> "Decisions":
         return replace(self, by_hand={**self.by_hand, key: HandSet(float(threshold), part)})
 
+    def with_review_rule(self, key: str, rule: str | None) -> "Decisions":
+        """For this model, and for those with no review threshold set by hand. None takes reviews away from all."""
+        by_hand = {other: hand_set for other, hand_set in self.review_by_hand.items() if rule and other != key}
+        return replace(self, review_rule=rule, review_by_hand=by_hand, costs=self._costs_for(rule))
+
+    def with_review(self, key: str, review: float, part: str) -> "Decisions":
+        by_hand = {**self.review_by_hand, key: HandSet(float(review), part)}
+        return replace(self, review_rule=self.review_rule or DEFAULT_REVIEW_RULE, review_by_hand=by_hand)
+
     def with_terms(self, costs: Mapping[str, Any] | None = None, **in_use: Any) -> "Decisions":
         """Change some of the costs, or the `base_rate` or `volume`, and leave the rest as they are.
 
@@ -112,33 +133,38 @@ class Decisions:
         if costs is None:
             return replace(self, **in_use)
         entered = replace(self.costs_in_force or self.spare_costs, **costs)
-        return replace(self._with_cost_rules("cost"), costs=entered, **in_use)
+        return replace(self._with_cost_rules("cost", "cost"), costs=entered, **in_use)
 
     def without_costs(self) -> "Decisions":
         """Switch costs off. Rules that went by them give way to the default one."""
         spare = self.costs_in_force or self.spare_costs
-        return replace(self._with_cost_rules(DEFAULT_RULE), costs=None, spare_costs=spare)
+        return replace(self._with_cost_rules(DEFAULT_RULE, DEFAULT_REVIEW_RULE), costs=None, spare_costs=spare)
 
-    def _costs_for(self, rule: str) -> Costs | None:
+    def _costs_for(self, rule: str | None) -> Costs | None:
         """Asking for the least cost switches on any costs that were entered earlier."""
         is_wanted = rule == "cost" and self.spare_costs != Costs()
         return self.costs_in_force or (self.spare_costs if is_wanted else None)
 
-    def _with_cost_rules(self, spelling: str) -> "Decisions":
-        def current(rule: str) -> str:
-            return spelling if parse_rule(rule).kind == "cost" else rule
+    def _with_cost_rules(self, spelling: str, for_review: str) -> "Decisions":
+        def current(rule: str, instead: str = spelling) -> str:
+            return instead if parse_rule(rule).kind == "cost" else rule
 
         own_rules = {name: current(rule) for name, rule in self.own_rules.items()}
-        return replace(self, rule=current(self.rule), own_rules=own_rules)
+        review_rule = self.review_rule and current(self.review_rule, for_review)
+        return replace(self, rule=current(self.rule), own_rules=own_rules, review_rule=review_rule)
 
     def rekeyed(self, keys: Mapping[str, str]) -> "Decisions":
         """With new keys for the same scores. Numbers that belong to any others are dropped."""
-        by_hand = {keys[key]: hand_set for key, hand_set in self.by_hand.items() if key in keys}
+        by_hand, review_by_hand = (
+            {keys[key]: hand_set for key, hand_set in numbers.items() if key in keys}
+            for numbers in (self.by_hand, self.review_by_hand)
+        )
         pins = tuple(replace(pin, key=keys[pin.key]) for pin in self.pins if pin.key in keys)
-        return replace(self, by_hand=by_hand, pins=pins)
+        return replace(self, by_hand=by_hand, review_by_hand=review_by_hand, pins=pins)
 
     def with_pin(self, pin: Pin) -> "Decisions":
-        return replace(self, pins=(*self.without_pin(pin.key, pin.threshold).pins, pin))
+        return replace(self, pins=(*self.without_pin(pin.key, pin.threshold, pin.review).pins, pin))
 
-    def without_pin(self, key: str, threshold: float) -> "Decisions":
-        return replace(self, pins=tuple(pin for pin in self.pins if (pin.key, pin.threshold) != (key, threshold)))
+    def without_pin(self, key: str, threshold: float, review: float | None = None) -> "Decisions":
+        gone = key, threshold, review
+        return replace(self, pins=tuple(pin for pin in self.pins if (pin.key, pin.threshold, pin.review) != gone))

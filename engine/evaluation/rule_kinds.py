@@ -37,6 +37,14 @@ class MenuLine(NamedTuple):
     term: str
 
 
+class ReviewLine(NamedTuple):
+    """A rule in the review threshold's menu. One with a `title` of its own is about the reviews alone."""
+
+    sentence: str
+    term: str
+    title: str = ""
+
+
 class Aim(NamedTuple):
     """What a rule makes as good as it can: a `gain` from the counts and the rule's numbers, or if None the cost.
 
@@ -76,6 +84,7 @@ class RuleKind:
     aim: Aim | None = None
     guarantee: Guarantee | None = None
     note: str = ""
+    review: ReviewLine | None = None
 
 
 def _recall(counts: Confusion, *_: float) -> Amount:
@@ -131,6 +140,7 @@ KINDS = {
         lengths=(0, 2),
         separator=",",
         aim=Aim("Cost", f"{_OWN_THRESHOLD} Lower is better.", None, is_goal=False, phrase="a cost of {{value}}"),
+        review=ReviewLine("Review where it pays", "Set what a review costs under Costs", "Reviews that pay"),
     ),
     "alerts": RuleKind(
         "alerts:50",
@@ -139,6 +149,7 @@ KINDS = {
         MenuLine(FIRST, "Raise at most {} alerts", "Per {among}; set a volume under Costs"),
         (Blank("Number of alerts", 50, (0, 1e15), "a whole number of alerts or a percentage", False, is_whole=True),),
         aim=_catches("in {number} alerts"),
+        review=ReviewLine("Review the next {}", "Per {among}; set a volume under Costs", "Review the next {number}"),
     ),
     "alert-share": RuleKind(
         "alerts:5%",
@@ -147,6 +158,7 @@ KINDS = {
         MenuLine(FIRST, "Flag at most {}% of all rows", "Alert rate"),
         (Blank("Alert rate", 0.05),),
         aim=_catches("in the top {share}"),
+        review=ReviewLine("Review the next {}% of all rows", "Below the flagged ones", "Review the next {share}"),
     ),
     "recall": RuleKind(
         "recall:0.8",
@@ -156,6 +168,7 @@ KINDS = {
         (Blank("Recall", 0.8),),
         aim=_AT_RECALL,
         note=_ONLY_AIMS,
+        review=ReviewLine("Reach at least {}% of positives", "Recall of flags and reviews together"),
     ),
     "precision": RuleKind(
         "precision:0.5",
@@ -237,6 +250,7 @@ def rule_menu() -> list[dict[str, Any]]:
             "isFirst": kind.menu.group == FIRST,
             "isGuaranteed": kind.guarantee is not None,
             "fields": [_field(blank) for blank in kind.blanks[: kind.menu.sentence.count("{}")]],
+            "review": kind.review and kind.review._asdict(),
             **kind.menu._asdict(),
         }
         for name, kind in KINDS.items()

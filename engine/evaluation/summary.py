@@ -12,7 +12,7 @@ from .evaluation import Candidate, Evaluation
 from .intervals import measure_intervals
 from .ranking import performance
 from .tables import calibration_of
-from .thresholds import chosen_model, cost_of, expectation_of, threshold_of
+from .thresholds import Threshold, chosen_model, cost_of, expectation_of, review_of, threshold_of, zones_of
 
 
 def summarise(evaluation: Evaluation) -> dict[str, Any]:
@@ -37,6 +37,8 @@ def _model_summary(evaluation: Evaluation, model: Candidate) -> dict[str, Any]:
         intervals |= measure_intervals(scored, threshold.value)
         if evaluation.decisions.costs_in_force is not None:
             summary["cost"], *intervals["cost"] = cost_of(evaluation, model, threshold.value)
+        if (review := review_of(evaluation, model)) is not None:
+            summary["review"] = _review_summary(evaluation, model, threshold.value, review)
         calibration = {name: getattr(check, name) for name in ("slope", "intercept", "observed_over_expected")}
         summary["calibration"] = {name: figure.value for name, figure in calibration.items()}
         intervals |= {f"calibration_{name}": figure[1:] for name, figure in calibration.items()}
@@ -44,6 +46,17 @@ def _model_summary(evaluation: Evaluation, model: Candidate) -> dict[str, Any]:
             summary["expected"] = {name: rate.value for name, rate in vars(expectation).items()}
             intervals |= {f"expected_{name}": rate[1:] for name, rate in vars(expectation).items()}
     return _plain(summary | {"intervals": intervals, "settings": model.settings})
+
+
+def _review_summary(evaluation: Evaluation, model: Candidate, threshold: float, review: Threshold) -> dict[str, Any]:
+    zones = {name: asdict(zone) for name, zone in zones_of(evaluation, model, threshold, review.value).items()}
+    summary = {"threshold": review.value, "rule": review.reason, "goal_reached": review.reached, "zones": zones}
+    if evaluation.decisions.costs_in_force is None:
+        for zone in zones.values():
+            del zone["cost"]
+        return summary
+    cost, *ends = cost_of(evaluation, model, threshold, review.value)
+    return summary | {"cost": cost, "intervals": {"cost": ends}}
 
 
 def _plain(value: Any) -> Any:

@@ -8,12 +8,13 @@ from ..wording import number
 from .business import Terms, cost_with_interval, near_best_range
 from .decisions import RESERVED_SHARE, Pin
 from .evaluation import Candidate, Evaluation
-from .expectation import Expectation, even_folds, expected
+from .expectation import Expectation, even_folds, expected, threshold_range
 from .guarantee import shortage
 from .objective import Objective, merit, objective_of
 from .rules import RuleOutcome, apply_rule
 from .scored import Scored
 from .spelling import ThresholdRule, parse_rule
+from .zones import Zone, count_zones, next_in_line
 
 
 @dataclass(frozen=True)
@@ -39,16 +40,19 @@ class Threshold:
 
 @dataclass(frozen=True)
 class Decision:
-    """The model in use and, for classes, its threshold."""
+    """The model in use and, for classes, its threshold. Rows between that and any lower `review` go to a person."""
 
     model: Candidate
     threshold: Threshold | None
+    review: Threshold | None = None
 
 
 def decision_of(evaluation: Evaluation, model: Candidate | None = None) -> Decision:
     """The decision in force, or what it would be with another model."""
     model = model or chosen_model(evaluation)
-    return Decision(model, threshold_of(evaluation, model) if evaluation.task == "classification" else None)
+    if evaluation.task == "regression":
+        return Decision(model, None)
+    return Decision(model, threshold_of(evaluation, model), review_of(evaluation, model))
 
 
 def chosen_model(evaluation: Evaluation) -> Candidate:
@@ -104,6 +108,20 @@ def expectation_of(evaluation: Evaluation, model: Candidate) -> Expectation | No
     return evaluation.remember(model, part, ("expected", rule, terms), compute)
 
 
+def range_of(evaluation: Evaluation, model: Candidate, threshold: Threshold) -> tuple[float, float] | None:
+    """How far a rule's threshold could move on other rows like the judging ones. None unless those chose it."""
+    part = evaluation.roles.judging
+    if threshold.rule is None or threshold.part != part or (rule := parse_rule(threshold.rule)).is_guaranteed:
+        return None
+    terms, amounts = terms_of(evaluation), amounts_of(evaluation, model, part)
+    return evaluation.remember(
+        model,
+        part,
+        ("range", rule, terms),
+        lambda: threshold_range(rule, evaluation.scored(model), terms, amounts, evaluation.seed),
+    )
+
+
 def threshold_of(evaluation: Evaluation, model: Candidate) -> Threshold:
     hand_set = evaluation.decisions.by_hand.get(model.key)
     if hand_set is not None:
@@ -118,31 +136,68 @@ def threshold_by_rule(evaluation: Evaluation, model: Candidate, spelling: str) -
     if rule.is_guaranteed:
         return _guaranteed(evaluation, model, rule, spelling)
     choice = _choice(evaluation, model, rule, part)
-    title, note = rule.title, "" if choice.shortfall else rule.note
-    if rule.kind == "alerts":
-        title += f" in {number(terms_of(evaluation).volume or 0)} {evaluation.subject.unit}"
+    title, note = rule.title + _among(evaluation, rule), "" if choice.shortfall else rule.note
     if rule.kind == "cost" and not rule.numbers and evaluation.decisions.costs_in_force is None:
         note = "No costs were entered, so a miss and a false alarm count the same."
     reason = f"{'Nearest to: ' if choice.shortfall else ''}{title}, chosen on {evaluation.sets[part].title}"
     return Threshold(choice.value, reason, spelling, part, choice.shortfall, note)
 
 
-def live_pins(evaluation: Evaluation) -> list[tuple[Candidate, Threshold]]:
+def review_of(evaluation: Evaluation, model: Candidate) -> Threshold | None:
+    """The review threshold, which is never above the other."""
+    decisions = evaluation.decisions
+    if decisions.review_rule is None:
+        return None
+    threshold, hand_set = threshold_of(evaluation, model).value, decisions.review_by_hand.get(model.key)
+    if hand_set is not None:
+        return _by_hand(evaluation, min(hand_set.threshold, threshold), hand_set.part)
+    return review_by_rule(evaluation, model, threshold, decisions.review_rule)
+
+
+def review_by_rule(evaluation: Evaluation, model: Candidate, threshold: float, spelling: str) -> Threshold:
+    """A budget or a cost is that of the reviews alone. Any other goal is for flags and reviews together."""
+    rule, part, terms = parse_rule(spelling), evaluation.roles.choosing, terms_of(evaluation)
+    if rule.entry.review is None or not rule.entry.review.title:
+        both = threshold_by_rule(evaluation, model, spelling)
+        if rule.kind != "fixed":
+            both = replace(both, reason=f"{both.reason}, counting flags and reviews together")
+        if both.value < threshold:
+            return both
+        return replace(both, value=threshold, note="", shortfall="The flags alone go that far, so nobody is reviewed.")
+    choice = evaluation.remember(
+        model,
+        part,
+        ("review", rule, threshold, terms),
+        lambda: next_in_line(
+            rule, evaluation.scored(model, part), threshold, terms, amounts_of(evaluation, model, part)
+        ),
+    )
+    title = rule.fill(rule.entry.review.title) + _among(evaluation, rule)
+    return Threshold(
+        choice.value, f"{title}, chosen on {evaluation.sets[part].title}", spelling, part, choice.shortfall
+    )
+
+
+def live_pins(evaluation: Evaluation) -> list[Decision]:
     """The pins whose model still has the scores that it was pinned with, each labelled by what is true of it now."""
     by_key = {model.key: model for model in reversed(evaluation.models)}
-    pins = [pin for pin in evaluation.decisions.pins if pin.key in by_key]
-    return [(by_key[pin.key], pinned_threshold(evaluation, by_key[pin.key], pin)) for pin in pins]
+    return [pinned(evaluation, by_key[pin.key], pin) for pin in evaluation.decisions.pins if pin.key in by_key]
 
 
-def pinned_threshold(evaluation: Evaluation, model: Candidate, pin: Pin) -> Threshold:
-    """A pin has the standing of its rule for as long as the rule still gives that threshold."""
-    by_hand = _by_hand(evaluation, pin.threshold, pin.part)
-    if pin.rule is None:
-        return by_hand
-    by_rule = threshold_by_rule(evaluation, model, pin.rule)
-    if by_rule.value == pin.threshold:
-        return by_rule
-    return replace(by_hand, reason=f"Kept from earlier settings; its rule now gives {number(by_rule.value)}")
+def pinned(evaluation: Evaluation, model: Candidate, pin: Pin) -> Decision:
+    """Each of a pin's thresholds has the standing of its rule for as long as the rule still gives it."""
+
+    def standing(value: float, part: str, by_rule: Threshold | None) -> Threshold:
+        by_hand = _by_hand(evaluation, value, part)
+        if by_rule is None or by_rule.value == value:
+            return by_rule or by_hand
+        return replace(by_hand, reason=f"Kept from earlier settings; its rule now gives {number(by_rule.value)}")
+
+    threshold = standing(pin.threshold, pin.part, threshold_by_rule(evaluation, model, pin.rule) if pin.rule else None)
+    if pin.review is None:
+        return Decision(model, threshold)
+    by_rule = review_by_rule(evaluation, model, pin.threshold, pin.review_rule) if pin.review_rule else None
+    return Decision(model, threshold, standing(pin.review, pin.review_part, by_rule))
 
 
 def guarantee_shortfall(evaluation: Evaluation, rule: ThresholdRule) -> str:
@@ -171,15 +226,24 @@ def near_best(evaluation: Evaluation, model: Candidate) -> tuple[float, float]:
     )
 
 
-def cost_of(evaluation: Evaluation, model: Candidate, threshold: float) -> tuple[float, float, float]:
+def cost_of(
+    evaluation: Evaluation, model: Candidate, threshold: float, review: float | None = None
+) -> tuple[float, float, float]:
     """The total cost in use, as the judging rows show it, and the ends of its interval."""
     terms, part = evaluation.decisions.terms, evaluation.roles.judging
     return evaluation.remember(
         model,
         part,
-        ("cost", threshold, terms),
-        lambda: cost_with_interval(evaluation.scored(model), threshold, terms, amounts_of(evaluation, model, part)),
+        ("cost", threshold, review, terms),
+        lambda: cost_with_interval(
+            evaluation.scored(model), threshold, terms, amounts_of(evaluation, model, part), review
+        ),
     )
+
+
+def zones_of(evaluation: Evaluation, model: Candidate, threshold: float, review: float) -> dict[str, Zone]:
+    amounts = amounts_of(evaluation, model, evaluation.roles.judging)
+    return count_zones(evaluation.scored(model), threshold, review, evaluation.decisions.terms, amounts)
 
 
 def amount_column(evaluation: Evaluation) -> str | None:
@@ -197,6 +261,11 @@ def terms_of(evaluation: Evaluation) -> Terms:
     terms, rows = evaluation.decisions.terms, evaluation.judged
     size = len(rows.actual) if rows.weights is None else float(rows.weights.sum())
     return replace(terms, volume=terms.volume or size)
+
+
+def _among(evaluation: Evaluation, rule: ThresholdRule) -> str:
+    """The rows that a number of alerts is for."""
+    return f" in {number(terms_of(evaluation).volume or 0)} {evaluation.subject.unit}" * (rule.kind == "alerts")
 
 
 def _by_hand(evaluation: Evaluation, value: float, part: str) -> Threshold:

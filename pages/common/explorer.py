@@ -65,7 +65,7 @@ def show(analysis: Analysis, strip_for: str | None = None) -> TabView:
         "isStrip": strip_for is not None,
         "tokens": {name: offer.token for name, offer in offers.items()},
         "acknowledged": st.session_state.get(_ACKNOWLEDGED, 0),
-        "savedPins": [[pin.key, pin.threshold] for pin in autosave_of(analysis).saved.pins],
+        "savedPins": [[pin.key, pin.threshold, pin.review] for pin in autosave_of(analysis).saved.pins],
     }
     _component(key=key, data=data, on_actions_change=lambda: None)
     return view

@@ -30,7 +30,7 @@ def pin(analysis, threshold, place=0):
 
 
 def pinned(analysis):
-    return [threshold.value for _, threshold in live_pins(analysis.evaluation)]
+    return [pin.threshold.value for pin in live_pins(analysis.evaluation)]
 
 
 def served(home, analysis):
@@ -107,9 +107,9 @@ def test_a_pin_says_what_is_true_of_it_now():
         analysis, {"type": "pin", **seen, "threshold": analysis.state.threshold(analysis.results()[0]), "rule": "cost"}
     )
     apply_action(analysis, {"type": "terms", "changes": {"costs": {"fn": 5}}})
-    assert live_pins(analysis.evaluation)[0][1].reason.startswith("Least cost")
+    assert live_pins(analysis.evaluation)[0].threshold.reason.startswith("Least cost")
     apply_action(analysis, {"type": "terms", "changes": {"costs": {"fn": 80}}})
-    assert live_pins(analysis.evaluation)[0][1].reason.startswith("Kept from earlier")
+    assert live_pins(analysis.evaluation)[0].threshold.reason.startswith("Kept from earlier")
 
 
 def test_removing_twice_removes_once_and_can_be_undone(monkeypatch):

@@ -80,7 +80,7 @@ def test_a_refit_keeps_rules_and_drops_numbers(analysis):
     act(analysis, "tied", "threshold", threshold=0.25)
     act(analysis, "tied", "pin")
     stale = {"type": "threshold", "model": "tied", "key": chosen_result(analysis).key, "part": "test", "threshold": 0.4}
-    assert [(result.name, pin.value) for result, pin in live_pins(analysis.evaluation)] == [("tied", 0.25)]
+    assert [(pin.model.name, pin.threshold.value) for pin in live_pins(analysis.evaluation)] == [("tied", 0.25)]
     analysis.ask(seed=1)
     with pytest.raises(InputError, match="refitted or removed"):
         apply_action(analysis, stale)

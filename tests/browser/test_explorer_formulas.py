@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -12,6 +12,7 @@ from engine.evaluation.business import Costs, Terms, cost_curve
 from engine.evaluation.counts import CELLS, RATES, Confusion
 from engine.evaluation.intervals import SUMMARIES, measure_intervals, precision_in_use, wilson
 from engine.evaluation.typed import readings
+from engine.evaluation.zones import count_zones
 from engine.views.explorer import assets
 from engine.views.explorer.packing import pack_scores
 from tests.scores import grouped_rows, scored_rows
@@ -88,6 +89,18 @@ def test_packed_scores_give_the_engines_counts_costs_and_intervals(run, rows, is
         assert (Confusion(**cells), shortest) == (counts.at_cut(cut), counts.threshold(cut))
         assert cost == pytest.approx(cost_curve(rows, Terms(Costs(**costs), 0.02), amounts)[cut])
         np.testing.assert_allclose(rates + summaries, list(measure_intervals(rows, threshold).values()), atol=1e-12)
+
+
+@pytest.mark.parametrize("review_cost", [None, 0.7])
+def test_zones_are_counted_and_costed_alike(run, review_cost):
+    rows, amounts = scored_rows(), np.random.default_rng(0).lognormal(size=1000)
+    terms = Terms(Costs(1, 2, 3, -0.5, None, 0.01, 0.08, 0.45, 0.02, review_cost), 0.02, 5000)
+    sums = [[asdict(each.at(value)) for value in (0.3, 0.1)] for each in (rows.counts(), rows.sums(amounts))]
+    case = [sums[0], {"costs": asdict(terms.costs), "baseRate": 0.02, "volume": 5000}, sums[1]]
+    (answer,) = run("formulas", "given => js.zones(...given)", [case])
+    assert answer == {
+        name: pytest.approx(asdict(zone)) for name, zone in count_zones(rows, 0.3, 0.1, terms, amounts).items()
+    }
 
 
 def test_an_interval_that_reaches_an_end_is_worded_plainly(run):

@@ -50,7 +50,7 @@ def test_version_1_keeps_its_decisions():
     assert analysis.state.decisions.costs == Costs(fp=40, fn=5, amount_column="amount")
     assert threshold_of(evaluation, evaluation.model("forest")).value == 0.3
     assert threshold_of(evaluation, evaluation.model("tree")).rule == "recall:0.8"
-    assert [(result.name, pin.value) for result, pin in live_pins(evaluation)] == [("prim", 0.25)]
+    assert [(pin.model.name, pin.threshold.value) for pin in live_pins(evaluation)] == [("prim", 0.25)]
     assert (len(results["tuned"].run.trials), len(analysis.state.current_study.cells)) == (3, 2)
 
 
@@ -62,7 +62,7 @@ def figures(state):
 def assert_as_released(state):
     released = json.loads((HERE / "version_1_results.json").read_text())
     assert figures(state) == {name: pytest.approx(model, rel=1e-9) for name, model in released.items()}
-    pins = [(model.name, pin.value, pin.reason) for model, pin in live_pins(state.evaluation)]
+    pins = [(pin.model.name, pin.threshold.value, pin.threshold.reason) for pin in live_pins(state.evaluation)]
     assert pins == [("line", 0.3, "Set by hand on validation rows")]
 
 

@@ -13,7 +13,9 @@ from pandas.api.types import is_numeric_dtype, is_string_dtype
 
 from ...evaluation import thresholds
 from ...evaluation.counts import CELLS
+from ...evaluation.decisions import DEFAULT_REVIEW_RULE
 from ...evaluation.evaluation import Candidate, Evaluation
+from ...evaluation.promise import against_promise
 from ...evaluation.rule_kinds import rule_menu
 from ...evaluation.segments import MOST_SEGMENTS, by_segment
 from ...evaluation.spelling import parse_rule
@@ -47,6 +49,7 @@ def dashboard_payload(evaluation: Evaluation, part: str, segment_column: str | N
     data = payload.data | {
         "part": part,
         "rules": rule_menu(),
+        "firstReviewRule": DEFAULT_REVIEW_RULE,
         "amountColumns": [name for name, dtype in dtypes.items() if is_numeric_dtype(dtype)],
         "segmentColumns": segment_columns,
         "segments": _segments(evaluation, part, segment_column) if segment_column in segment_columns else None,
@@ -70,7 +73,7 @@ def _payload(evaluation: Evaluation, parts: Sequence[str], is_live: bool) -> Pay
             if is_live and model.is_calibrated:
                 ids[f"{part}-raw"] = f"{model.key}/{evaluation.sets[part].key}-raw"
                 scores[ids[f"{part}-raw"]] = partial(_pack, evaluation, model, part, raw=True)
-        models.append(_model(evaluation, model, is_live) | {"scores": ids})
+        models.append(_model(evaluation, model, is_live, model is chosen) | {"scores": ids})
     data = {
         "isLive": is_live,
         "unit": subject.unit,
@@ -80,10 +83,7 @@ def _payload(evaluation: Evaluation, parts: Sequence[str], is_live: bool) -> Pay
         "parts": {part: evaluation.sets[part].title for part in parts},
         "models": models,
         "chosen": chosen.name,
-        "pins": [
-            {"key": model.key, "threshold": pin.value, "reason": pin.reason, "rule": pin.rule, "part": pin.part}
-            for model, pin in thresholds.live_pins(evaluation)
-        ],
+        "pins": [_pin(pin) for pin in thresholds.live_pins(evaluation)],
         "terms": {
             "costs": costs and asdict(costs) | {"amount_column": amount_column},
             "baseRate": decisions.base_rate,
@@ -113,29 +113,47 @@ def _pack(evaluation: Evaluation, model: Candidate, part: str, raw: bool = False
     return pack_scores(evaluation.scored(model, part, raw), amounts)
 
 
-def _model(evaluation: Evaluation, model: Candidate, is_live: bool) -> dict[str, Any]:
+def _model(evaluation: Evaluation, model: Candidate, is_live: bool, is_chosen: bool) -> dict[str, Any]:
     """`usual` is the threshold to go back to: that of the model's rule, or in a report the one decided on."""
     threshold = usual = thresholds.threshold_of(evaluation, model)
     if is_live:
         rule = evaluation.decisions.rule_for(model.name)
         is_fixed = parse_rule(rule).kind == "fixed"
         usual = thresholds.threshold_by_rule(evaluation, model, evaluation.decisions.rule if is_fixed else rule)
+    review = thresholds.review_of(evaluation, model)
+    # These take many passes over the rows, and the dashboard can ask again when another model is chosen.
+    luck = _luck(evaluation, model, usual) if is_chosen or not is_live else {}
     return {
         "key": model.key,
         "name": model.name,
         "plotlyName": inert(model.name, 40),
         "colour": model.colour,
         "isProbability": model.is_probability or model.is_calibrated,
-        "threshold": _threshold(threshold),
-        "usual": _threshold(usual),
+        "threshold": _threshold(evaluation, model, threshold),
+        "usual": _threshold(evaluation, model, usual) | luck,
+        "review": review and _threshold(evaluation, model, review),
     }
 
 
-def _threshold(threshold: thresholds.Threshold) -> dict[str, Any]:
+def _luck(evaluation: Evaluation, model: Candidate, by_rule: thresholds.Threshold) -> dict[str, Any]:
+    """Where the judging rows chose the threshold: what the rule gives on others, and how far it could move."""
+    expectation = thresholds.expectation_of(evaluation, model)
+    return {"expected": expectation and expectation.sentence, "range": thresholds.range_of(evaluation, model, by_rule)}
+
+
+def _pin(pin: thresholds.Decision) -> dict[str, Any]:
+    assert pin.threshold is not None
+    standing = {name: getattr(pin.threshold, name) for name in ("reason", "rule", "part")}
+    review = pin.review and asdict(pin.review)
+    return {"key": pin.model.key, "threshold": pin.threshold.value, "review": review, **standing}
+
+
+def _threshold(evaluation: Evaluation, model: Candidate, threshold: thresholds.Threshold) -> dict[str, Any]:
     if threshold.rule is None:
         return asdict(threshold)
     rule = parse_rule(threshold.rule)
-    return asdict(threshold) | {"title": rule.title, "kind": rule.kind, "numbers": list(rule.numbers)}
+    note = f"{against_promise(evaluation, model, threshold)} {threshold.note}".strip()
+    return asdict(threshold) | {"note": note, "title": rule.title, "kind": rule.kind, "numbers": list(rule.numbers)}
 
 
 def _cost_range(evaluation: Evaluation, model: Candidate) -> dict[str, Any] | None:

@@ -3,12 +3,17 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from ...evaluation import thresholds
+from ...evaluation.business import zone_of
 from ...evaluation.comparison import MEASURES
 from ...evaluation.counts import Confusion
 from ...evaluation.evaluation import Candidate, Evaluation
-from ...evaluation.intervals import rate_intervals
+from ...evaluation.intervals import positive_shares, rate_intervals
+from ...evaluation.promise import against_promise
 from ...evaluation.ranking import performance
+from ...evaluation.zones import ZONES
 from ...wording import exact, number, percent, whole
 
 
@@ -30,7 +35,7 @@ class Headline:
 
 def describe_decision(evaluation: Evaluation) -> Headline:
     decision = thresholds.decision_of(evaluation)
-    model, threshold = decision.model, decision.threshold
+    model, threshold, review = decision.model, decision.threshold, decision.review
     if threshold is None:
         return _prediction(evaluation, model)
     scored = evaluation.scored(model)
@@ -49,8 +54,10 @@ def describe_decision(evaluation: Evaluation) -> Headline:
         fact("Misses", seen.fn, "fnr", "positives"),
         fact("False alarms", seen.fp, "fpr", "negatives"),
     ]
+    if review is not None:
+        facts = _zones(evaluation, model, threshold.value, review.value)
     if evaluation.decisions.costs_in_force is not None:
-        facts.append(_cost(evaluation, model, threshold.value))
+        facts.append(_cost(evaluation, model, threshold.value, review.value if review else None))
     summary = (
         f"{_tested_on(evaluation, model)}, {whole(seen.positives)} of them with "
         f"{evaluation.subject.positive_name}. {_alerts(seen, intervals['precision'])} Threshold: {threshold.reason}."
@@ -58,7 +65,30 @@ def describe_decision(evaluation: Evaluation) -> Headline:
     if (expectation := thresholds.expectation_of(evaluation, model)) is not None:
         summary = f"{expectation.sentence} {summary}"
     headline = f"Use {model.name}, and flag scores above {exact(threshold.value)}"
-    return Headline(headline, summary, facts, _warnings(evaluation, threshold))
+    if review is not None:
+        flags, reviews = exact(threshold.value), exact(review.value)
+        headline = f"Use {model.name}: flag scores above {flags}, and review the rest above {reviews}"
+        summary += f" Review threshold: {review.reason}."
+    warnings = [text for each in (threshold, review) if each for text in _warnings(evaluation, model, each)]
+    return Headline(headline, summary, facts, list(dict.fromkeys(warnings)))
+
+
+def _zones(evaluation: Evaluation, model: Candidate, threshold: float, review: float) -> list[Fact]:
+    """Each interval is that of the zone's share of positives."""
+    zones, scored = thresholds.zones_of(evaluation, model, threshold, review), evaluation.scored(model)
+    filled = [name for name, zone in zones.items() if zone.rows]
+    segments = np.searchsorted([ZONES.index(name) for name in filled], zone_of(scored.scores, threshold, review))
+    lows, highs = positive_shares(scored, segments)[1]
+    facts = []
+    for title, (name, zone) in zip(("Flags", "Sends to review", "Passes"), zones.items(), strict=True):
+        detail, interval = evaluation.subject.unit, ""
+        if zone.rows:
+            detail += f", of which {whole(zone.positives)} positive ({percent(zone.positives / zone.rows)})"
+            interval = " to ".join(percent(end[filled.index(name)]) for end in (lows, highs))
+        if evaluation.decisions.costs_in_force is not None:
+            detail += f"; {'gains' if zone.cost < 0 else 'costs'} {number(abs(zone.cost), 3)}"
+        facts.append(Fact(title, whole(zone.rows), detail, interval))
+    return facts
 
 
 def _tested_on(evaluation: Evaluation, model: Candidate) -> str:
@@ -78,9 +108,9 @@ def _alerts(seen: Confusion, interval: tuple[float, float]) -> str:
     return f"It flags {whole(seen.flagged)}, and {percent(seen.precision)} of those alerts are right ({low} to {high})."
 
 
-def _cost(evaluation: Evaluation, model: Candidate, threshold: float) -> Fact:
+def _cost(evaluation: Evaluation, model: Candidate, threshold: float, review: float | None) -> Fact:
     terms, scored = evaluation.decisions.terms, evaluation.scored(model)
-    total, *ends = thresholds.cost_of(evaluation, model, threshold)
+    total, *ends = thresholds.cost_of(evaluation, model, threshold, review)
     sign = -1 if total < 0 else 1
     low, high = sorted(sign * end for end in ends)
     rows = f"for {whole(terms.volume or scored.row_weights.sum())} {evaluation.subject.unit}"
@@ -93,9 +123,9 @@ def _cost(evaluation: Evaluation, model: Candidate, threshold: float) -> Fact:
     )
 
 
-def _warnings(evaluation: Evaluation, threshold: thresholds.Threshold) -> list[str]:
-    if threshold.shortfall:
-        return [threshold.shortfall]
+def _warnings(evaluation: Evaluation, model: Candidate, threshold: thresholds.Threshold) -> list[str]:
+    if short := threshold.shortfall or against_promise(evaluation, model, threshold):
+        return [short]
     if threshold.part == evaluation.roles.judging:
         return ["The threshold was set while looking at these same rows, so new rows may do a little worse."]
     return []

@@ -2,15 +2,18 @@
 
 from ...evaluation import thresholds
 from ...evaluation.comparison import MEASURES, TASK_MEASURES
+from ...evaluation.counts import Cell
 from ...evaluation.evaluation import Candidate, Evaluation
-from ...wording import exact, number
+from ...wording import exact, number, percent
 
 
 def describe_method(evaluation: Evaluation) -> dict[str, str]:
     decision = thresholds.decision_of(evaluation)
     paragraphs = {**evaluation.subject.method, "Model": _model(evaluation, decision.model)}
     if decision.threshold is not None:
-        paragraphs["Threshold"] = _threshold(decision.threshold)
+        paragraphs["Threshold"] = _threshold(decision.threshold, "A row is flagged")
+        if decision.review is not None:
+            paragraphs["Review"] = _threshold(decision.review, "Any other row is reviewed")
         if evaluation.decisions.costs_in_force is not None:
             paragraphs["Costs"] = _costs(evaluation)
     grouped = "" if evaluation.judged.groups is None else " Each group of related rows counts as one case."
@@ -32,15 +35,25 @@ def _model(evaluation: Evaluation, model: Candidate) -> str:
     return f"{text} {model.method}".strip()
 
 
-def _threshold(threshold: thresholds.Threshold) -> str:
-    rule = f"A row is flagged when its score is above {exact(threshold.value)}. {threshold.reason}."
+def _threshold(threshold: thresholds.Threshold, what: str) -> str:
+    rule = f"{what} when its score is above {exact(threshold.value)}. {threshold.reason}."
     return " ".join(filter(None, [rule, threshold.shortfall, threshold.note]))
 
 
 def _costs(evaluation: Evaluation) -> str:
     costs, column = evaluation.decisions.terms.costs, thresholds.amount_column(evaluation)
-    amount = "" if column is None else f" plus its {column}"
-    return (
-        f"A miss costs {number(costs.fn)}{amount}, a false alarm {number(costs.fp)}, a catch {number(costs.tp)} "
-        f"and a row rightly left alone {number(costs.tn)}. A negative cost is a gain."
-    )
+
+    def of(cell: Cell) -> str:
+        fixed, share = getattr(costs, cell), costs.share(cell)
+        if column is None or not share:
+            return number(fixed)
+        part = f"its {column}" if abs(share) == 1 else f"{percent(abs(share))} of its {column}"
+        return part if share > 0 and not fixed else f"{number(fixed)} {'plus' if share > 0 else 'less'} {part}"
+
+    outcomes = [f"A miss costs {of('fn')}", f"a false alarm {of('fp')}", f"a catch {of('tp')}"]
+    text = f"{', '.join(outcomes)} and a row rightly left alone {of('tn')}. A negative cost is a gain."
+    if evaluation.decisions.review_rule is None:
+        return text
+    if costs.review is None:
+        return f"{text} A reviewed row costs what a flagged one does."
+    return f"{text} A review costs {number(costs.review)} on top, and is taken to find the truth."

@@ -65,7 +65,11 @@ export function costForm(store) {
   const labelled = (name, title, ...content) => el("label.field", { title }, el("span", name), ...content);
   const inUse = ({ input, remark }, title) => labelled(input.getAttribute("aria-label"), title, input, remark);
   const counted = checkbox("Count costs", (isOn) => store.switchCosts(isOn), "Switched off, they are kept for later.");
-  const outcomes = el(".wide.outcomes", Object.entries(COST_LABELS).map(outcomeRow));
+  const rows = Object.entries(COST_LABELS).map(outcomeRow);
+  const review = costField("review", "A review", { ...SUM, blank: null });
+  review.input.placeholder = "as a flag";
+  const reviewRow = el(".outcome", el("span", "A review"), review.input, el("span.share"), review.remark);
+  const outcomes = el(".wide.outcomes", rows, reviewRow);
   const form = el(
     "form.fields",
     { onfocusout: () => setTimeout(() => store.refresh()), onsubmit: (event) => event.preventDefault() },
@@ -89,6 +93,7 @@ export function costForm(store) {
       for (const [name, field] of Object.entries(costs)) field.follow(entered[name]);
       column.value = entered.amount_column ?? "";
       outcomes.classList.toggle("sk-with-shares", Boolean(entered.amount_column));
+      reviewRow.hidden = store.review === null;
       counted.input.checked = Boolean(terms.costs);
       baseRate.follow(terms.baseRate);
       volume.follow(terms.volume);

@@ -87,7 +87,7 @@ export function costPanel(store) {
       axis = scoreAxis(scores, true, "Threshold");
       chart.draw([scores.id, store.model.colour, terms(), nearBest], build);
       const how = store.data.terms.costs ? "below 0 is a gain" : "with costs off, each mistake counts 1";
-      setText(rows, `For ${rowsInUse(store)}; ${how}`);
+      setText(rows, `For ${rowsInUse(store)}${store.review === null ? "" : ", without reviews"}; ${how}`);
       setText(nobody, amount(costAt(scores.size)));
       setText(everyone, amount(costAt(0)));
       setText(range, nearBest ? describe(nearBest) : "");

@@ -18,6 +18,7 @@ import { matrixStill } from "./stills.js";
 import { Store } from "./store.js";
 import { tabsPanel } from "./tabs.js";
 import { toolbar } from "./toolbar.js";
+import { zonesPanel } from "./zones.js";
 
 /** `host` has `fetchScores(id)`, `send(action)` and `plotly()`, a promise of the library. */
 export function createExplorer(host, firstData) {
@@ -56,14 +57,16 @@ export function createExplorer(host, firstData) {
   const showCosts = () => tabs.open("Costs");
   const top = toolbar(store, { present: stage.open, showCosts });
   const sentence = sentencePanel(store, showCosts);
+  const zones = zonesPanel(store);
   const pictures = [matrixPanel(store), rocPanel(store), precisionRecallPanel(store)];
   offerSaving(pictures[0].element, host.plotly, () => matrixStill(store));
   const below = [mainMetrics(store), pinsPanel(store), scenesPanel(store), tabs];
-  const panels = [top, slider, sentence, ...pictures, ...below];
+  const panels = [top, slider, sentence, zones, ...pictures, ...below];
   const elements = (...some) => some.map((panel) => panel.element);
   body.append(
     top.element,
     el("section.card.decision", top.ruleBar, elements(slider, sentence)),
+    zones.element,
     el(".pictures", elements(...pictures)),
     ...elements(...below, stage),
   );

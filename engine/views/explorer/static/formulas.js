@@ -80,13 +80,35 @@ export function inUse(seen, terms) {
   return { tp: seen.tp * positive, fp: seen.fp * negative, fn: seen.fn * positive, tn: seen.tn * negative };
 }
 
-/** `amounts` holds the summed amounts of the rows in each cell, if there are any. */
-export function cost(seen, terms, amounts) {
+/** `amounts` holds the summed amounts of the rows in each cell, if there are any. `counted` may be part of `seen`. */
+export function cost(seen, terms, amounts, counted = seen) {
   const costs = { fn_share: 1, ...terms.costs };
-  const of = (cell) => costs[cell] * seen[cell] + (amounts ? (costs[`${cell}_share`] ?? 0) * amounts[cell] : 0);
+  const of = (cell) => costs[cell] * counted[cell] + (amounts ? (costs[`${cell}_share`] ?? 0) * amounts[cell] : 0);
   const [positive, negative] = factors(seen, terms);
   return positive * (of("tp") + of("fn")) + negative * (of("fp") + of("tn"));
 }
+
+const inReview = (costs) =>
+  typeof costs?.review === "number"
+    ? { ...costs, tp: costs.tp + costs.review, fp: costs.tn + costs.review, fp_share: costs.tn_share }
+    : costs;
+
+/** Each zone's rows, positives and cost. `seen` and `amounts` are pairs: at the threshold, and at the review one. */
+export function zones(seen, terms, amounts) {
+  const zone = (cellsOf, costs) => {
+    const cells = cellsOf(...seen);
+    const price = cost(seen[0], { ...terms, costs }, amounts[0] && cellsOf(...amounts), cells);
+    return { rows: total(cells), positives: cells.tp + cells.fn, cost: price };
+  };
+  const none = { tp: 0, fp: 0, fn: 0, tn: 0 };
+  return {
+    flag: zone(({ tp, fp }) => ({ ...none, tp, fp }), terms.costs),
+    review: zone((high, low) => ({ ...none, tp: low.tp - high.tp, fp: low.fp - high.fp }), inReview(terms.costs)),
+    pass: zone((_, { fn, tn }) => ({ ...none, fn, tn }), terms.costs),
+  };
+}
+
+export const totalCost = ({ flag, review, pass }) => flag.cost + review.cost + pass.cost;
 
 /** A precision among the rows flagged here, such as an end of its interval, at the base rate in use. */
 export function precisionInUse(seen, precision, terms) {

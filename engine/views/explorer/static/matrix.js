@@ -41,7 +41,9 @@ export function matrixPanel(store) {
     },
     move() {
       const { counts } = store;
-      for (const cell of Object.values(cells)) cell.show(counts);
+      const zone = store.zones?.review;
+      const reviewed = zone ? { fn: zone.positives, tn: zone.rows - zone.positives } : {};
+      for (const cell of Object.values(cells)) cell.show(counts, reviewed);
       setText(flagged, whole(counts.tp + counts.fp));
       setText(passed, whole(counts.fn + counts.tn));
     },
@@ -57,10 +59,11 @@ function matrixCell(store, cell) {
     : el(".cell", { title: `The ${term}` }, content);
   return {
     element: el("td", box),
-    show(counts) {
+    show(counts, reviewed) {
       const ofRow = rate(counts, OUTCOMES[cell].share);
       setText(count, whole(counts[cell]));
-      setText(share, Number.isNaN(ofRow) ? "" : `${percent(ofRow)} of row`);
+      const plain = Number.isNaN(ofRow) ? "" : `${percent(ofRow)} of row`;
+      setText(share, reviewed[cell] === undefined ? plain : `${whole(reviewed[cell])} go to review`);
       box.style.setProperty("--sk-share", ofRow || 0);
     },
   };

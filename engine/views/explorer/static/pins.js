@@ -1,7 +1,7 @@
 // The pinned thresholds, side by side.
 
 import { button, card, el, headings, scrolling, whenChanged } from "./dom.js";
-import { percent, rate } from "./formulas.js";
+import { percent, rate, totalCost } from "./formulas.js";
 import { amount, RATE_NAMES, span, whole } from "./words.js";
 
 const RATES = ["recall", "precision"];
@@ -10,6 +10,7 @@ export function pinsPanel(store) {
   const table = el("table.table.pins", { "data-testid": "pins" });
   const element = card("Pinned thresholds", null, scrolling("Pinned thresholds", table));
   let rows = [];
+  const hasReviews = () => store.data.pins.some((pin) => pin.review);
 
   function pinRow(pin, index) {
     const model = store.modelOf(pin);
@@ -17,23 +18,25 @@ export function pinsPanel(store) {
     const go = button(
       ".link",
       { title: "Go to this threshold", onclick: () => store.goTo(pin) },
-      `${model.name} at ${pin.threshold}`,
+      `${model.name} at ${pin.threshold}${pin.review ? `, review above ${pin.review.value}` : ""}`,
     );
     const name = el(
       "div",
       el("span.badge", { "--sk-model": model.colour }, `${index + 1}`),
-      el("div", go, el("small", pin.reason), store.isUnsaved(pin) && el("small.unsaved", "Not saved yet")),
+      el(
+        "div",
+        go,
+        el("small", pin.reason),
+        pin.review && el("small", pin.review.reason),
+        store.isUnsaved(pin) && el("small.unsaved", "Not saved yet"),
+      ),
     );
     const remove = button(".remove", { "aria-label": `Remove pin ${index + 1}`, onclick: () => store.unpin(pin) }, "×");
-    return el(
-      "tr",
-      el("th", { scope: "row" }, name),
-      scores && figures(scores, scores.cut(pin.threshold)),
-      el("td", remove),
-    );
+    return el("tr", el("th", { scope: "row" }, name), scores && figures(scores, pin), el("td", remove));
   }
 
-  function figures(scores, cut) {
+  function figures(scores, { threshold, review }) {
+    const [cut, zones] = [scores.cut(threshold), review && store.zonesAt(threshold, review.value, scores)];
     const counts = scores.counts(cut);
     const rates = RATES.map((key) => {
       const value = rate(counts, key);
@@ -43,8 +46,11 @@ export function pinsPanel(store) {
         el("small", Number.isNaN(value) ? RATE_NAMES[key].undefinedAs : span(scores.interval(cut, key))),
       );
     });
-    const numbers = [counts.tp + counts.fp, counts.tp, counts.fn, counts.fp].map((value) => el("td", whole(value)));
-    return [...numbers, ...rates, store.data.terms.costs && el("td", amount(store.costAt(cut, scores)))];
+    const missed = zones ? zones.pass.positives : counts.fn;
+    const numbers = [counts.tp + counts.fp, counts.tp, missed, counts.fp].map((value) => el("td", whole(value)));
+    const reviewed = zones ? [whole(zones.review.rows), el("small", `${whole(zones.review.positives)} positive`)] : "0";
+    const cost = store.data.terms.costs && amount(zones ? totalCost(zones) : store.costAt(cut, scores));
+    return [...numbers, hasReviews() && el("td", reviewed), ...rates, cost && el("td", cost)];
   }
 
   const fill = whenChanged((pins, terms) => {
@@ -55,6 +61,7 @@ export function pinsPanel(store) {
       "Caught",
       "Missed",
       "False alarms",
+      ...(hasReviews() ? ["Reviewed"] : []),
       ...RATES.map((key) => RATE_NAMES[key].name),
     ];
     table.replaceChildren(

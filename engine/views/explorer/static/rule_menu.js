@@ -4,52 +4,87 @@ import { button, el, newId, setText } from "./dom.js";
 import { asPercent, numberField } from "./typed.js";
 
 export function ruleMenu(store, showCosts) {
-  const id = newId();
   const choose = (kind, spelling) => {
-    menu.hidePopover();
+    menu.close();
     store.chooseRule(spelling);
     if (kind === "cost" && !store.data.terms.costs) showCosts();
   };
-  const rows = store.data.rules.map((rule) => ruleRow(rule, choose));
-  const section = (members) =>
-    el(
-      "section",
-      el("h4", members[0].rule.group),
-      members.map((row) => row.element),
-    );
-  const [first, ...others] = Object.values(Object.groupBy(rows, (row) => row.rule.group)).map(section);
+  const rows = store.data.rules.map((rule) => ruleRow(rule, choose, "rule"));
+  const [first, ...others] = Object.entries(Object.groupBy(rows, (row) => row.rule.group)).map(section);
   const reserving = el(
     "p.note",
     "A guarantee sets some training rows aside and fits the models again, so pins lapse. The test rows stay.",
   );
   rows.findLast((row) => row.rule.isGuaranteed)?.element.after(reserving);
   const more = el("details", { "data-testid": "more-rules" }, el("summary", "More rules, and guarantees"), others);
-  const menu = el(".menu", { id, popover: "auto", role: "group", "aria-label": "Threshold rules" }, first, more);
-  const opener = button(".button.opener", { popovertarget: id }, "Choose by rule");
+  const addReview = () => {
+    menu.close();
+    store.chooseReviewRule(store.data.firstReviewRule);
+  };
+  const reviewing = el(
+    "p.second-handle",
+    button(".link", { onclick: addReview }, "Add a review zone"),
+    el("small", " A second handle: flag, review or pass"),
+  );
+  const menu = popover(store, "Choose by rule", rows, [first, more, reviewing], () => {
+    more.open ||= rows.some(({ rule }) => rule.kind === store.model.threshold.kind && !rule.isFirst);
+    return store.model.threshold;
+  });
+  return {
+    element: menu.element,
+    draw() {
+      reserving.hidden = store.data.hasReservedRows;
+      reviewing.hidden = store.review !== null;
+      menu.draw();
+    },
+  };
+}
 
+export function reviewMenu(store) {
+  const choose = (_kind, spelling) => {
+    menu.close();
+    store.chooseReviewRule(spelling);
+  };
+  const rows = store.data.rules
+    .filter((rule) => rule.review)
+    .map((rule) => {
+      const fields = rule.fields.map((field) => ({ ...field, label: `Review: ${field.label}` }));
+      return ruleRow({ ...rule, ...rule.review, fields }, choose, "review-rule");
+    });
+  const menu = popover(store, "Review by rule", rows, [section(["Below the flags", rows])], () => store.model.review);
+  return menu;
+}
+
+const section = ([title, rows]) =>
+  el(
+    "section",
+    el("h4", title),
+    rows.map((row) => row.element),
+  );
+
+/** `opening()` gives the threshold in force, whose rule is marked. */
+function popover(store, title, rows, content, opening) {
+  const id = newId();
+  const menu = el(".menu", { id, popover: "auto", role: "group", "aria-label": title }, content);
+  const opener = button(".button.opener", { popovertarget: id }, title);
   menu.addEventListener("beforetoggle", (event) => {
     if (event.newState !== "open") return;
     const { left, bottom } = opener.getBoundingClientRect();
-    Object.assign(menu.style, {
-      left: `${left}px`,
-      top: `${bottom + 6}px`,
-      maxHeight: `${innerHeight - bottom - 18}px`,
-    });
-    const { kind, numbers } = store.model.threshold;
+    const top = Math.max(Math.min(bottom + 6, innerHeight - 260), 6);
+    Object.assign(menu.style, { left: `${left}px`, top: `${top}px`, maxHeight: `${innerHeight - top - 12}px` });
+    const { kind, numbers } = opening();
     for (const row of rows) row.show(row.rule.kind === kind, numbers);
-    more.open ||= rows.some(({ rule }) => rule.kind === kind && !rule.isFirst);
   });
-
   return {
     element: el("span", opener, menu),
+    close: () => menu.hidePopover(),
     draw() {
-      reserving.hidden = store.data.hasReservedRows;
       for (const { rule, term } of rows) setText(term, rule.term.split("{among}").join(store.data.alertsAmong));
     },
   };
 }
 
-function ruleRow(rule, choose) {
+function ruleRow(rule, choose, id) {
   const fields = rule.fields.map(({ label, value, ...kind }) => {
     const field = numberField("", { "aria-label": label, onchange: () => field.read() }, () => kind);
     field.show(value);
@@ -70,7 +105,7 @@ function ruleRow(rule, choose) {
   const remarks = fields.map((field) => field.remark);
   const element = el(
     "form.rule",
-    { "data-testid": `rule-${rule.kind}`, onsubmit, onclick },
+    { "data-testid": `${id}-${rule.kind}`, onsubmit, onclick },
     el("div", label, term, remarks),
     use,
   );

@@ -53,7 +53,8 @@ export function segmentPanel(store) {
     },
     move() {
       const { segments, part } = store.data;
-      const isCurrent = segments?.part === part && store.isAt(segments);
+      const isCurrent =
+        segments?.part === part && segments.key === store.model.key && segments.threshold === store.threshold;
       table.classList.toggle("sk-stale", !isCurrent);
       const waiting = column.value ? "Counted when the slider rests" : "The table has no column to divide by";
       status.textContent = isCurrent ? "" : waiting;

@@ -1,15 +1,18 @@
 // The explorer's state. A change shows at once and is then told to the host, whose answer replaces it.
 
-import { cost } from "./formulas.js";
+import { cost, zones } from "./formulas.js";
 import { Scores } from "./scores.js";
 
 // Kept across page switches, by id.
 const loaded = new Map();
 const requested = new Map();
 
+const reviewOf = (pin) => pin.review?.value ?? null;
+const placeOf = (pin) => JSON.stringify([pin.key, pin.threshold, reviewOf(pin)]);
+
 export class Store {
   #isHeld = false;
-  #hasMoved = false;
+  #moved = new Set();
   #postponed = null;
   #isStale = false;
 
@@ -30,6 +33,15 @@ export class Store {
 
   get threshold() {
     return this.model.threshold.value;
+  }
+
+  /** The review threshold, which is never above the other, or null. */
+  get review() {
+    return this.model.review ? Math.min(this.model.review.value, this.threshold) : null;
+  }
+
+  get zones() {
+    return this.review === null ? null : this.zonesAt(this.threshold, this.review);
   }
 
   get cut() {
@@ -75,7 +87,13 @@ export class Store {
   }
 
   isAt(pin) {
-    return pin.key === this.model.key && pin.threshold === this.threshold;
+    return pin.key === this.model.key && pin.threshold === this.threshold && reviewOf(pin) === this.review;
+  }
+
+  zonesAt(threshold, review, scores = this.scores) {
+    const cuts = [threshold, review].map((value) => scores.cut(value));
+    const [seen, amounts] = ["counts", "amounts"].map((sums) => cuts.map((cut) => scores[sums](cut)));
+    return zones(seen, this.data.terms, amounts);
   }
 
   costAt(cut, scores = this.scores, terms = this.data.terms) {
@@ -89,6 +107,7 @@ export class Store {
       return;
     }
     this.data = data;
+    for (const model of data.models) model.decidedReview = model.review;
     const ids = new Set(data.models.flatMap((model) => Object.values(model.scores)));
     for (const id of requested.keys()) {
       if (!ids.has(id)) for (const cache of [loaded, requested]) cache.delete(id);
@@ -133,17 +152,30 @@ export class Store {
   /** Move the threshold. The host hears nothing until `release`. */
   slide(value) {
     if (!this.scores || !Number.isFinite(value) || value === this.threshold) return;
-    this.model.threshold = { value, reason: `Set by hand on ${this.partName}`, rule: null, part: this.data.part };
-    this.#hasMoved = true;
+    this.model.threshold = this.#byHand(value);
+    const { review } = this.model;
+    if (review?.rule) this.model.review = { ...review, reason: "Where it was before", shortfall: "", note: "" };
+    this.#moved.add("threshold");
     this.view.move();
   }
 
+  slideReview(value) {
+    if (!this.scores || this.review === null || Math.min(value, this.threshold) === this.review) return;
+    this.model.review = this.#byHand(Math.min(value, this.threshold));
+    this.#moved.add("review");
+    this.view.move();
+  }
+
+  #byHand(value) {
+    return { value, reason: `Set by hand on ${this.partName}`, rule: null, part: this.data.part };
+  }
+
   release() {
-    const [postponed, hasMoved] = [this.#postponed, this.#hasMoved];
-    [this.#isHeld, this.#hasMoved, this.#postponed] = [false, false, null];
+    const [postponed, moved] = [this.#postponed, this.#moved];
+    [this.#isHeld, this.#moved, this.#postponed] = [false, new Set(), null];
     // The answer to the move will bring whatever was postponed.
-    if (hasMoved) this.#sendThreshold();
-    if (postponed && !hasMoved) this.update(postponed);
+    for (const type of moved) this.send({ type, ...this.#standing });
+    if (postponed && !moved.size) this.update(postponed);
     else if (this.#isStale) this.#draw();
   }
 
@@ -152,14 +184,11 @@ export class Store {
     this.release();
   }
 
-  #sendThreshold() {
-    this.send({ type: "threshold", ...this.#standing });
-  }
-
-  /** The rule that gave the threshold, if any, and the rows that it was chosen on. */
+  /** The rule that gave each threshold, if any, and the rows that it was chosen on. */
   get #standing() {
-    const { rule, part } = this.model.threshold;
-    return { rule, part: part ?? this.data.part };
+    const { threshold, review } = this.model;
+    const second = review && { review: this.review, review_rule: review.rule, review_part: review.part };
+    return { rule: threshold.rule, part: threshold.part ?? this.data.part, ...second };
   }
 
   /** Every action carries the model, rows and threshold on screen, since another tab may have changed the host's. */
@@ -187,6 +216,13 @@ export class Store {
     this.#draw();
   }
 
+  /** With null, there is no review zone. */
+  chooseReviewRule(rule) {
+    if (rule === null) this.model.review = null;
+    this.send({ type: "review-rule", rule });
+    this.#draw();
+  }
+
   /** `changes` has only what the user changed. Without `isFinal` the host is not told, as while a number is typed. */
   changeTerms(changes, isFinal) {
     const { costs, baseRate, volume } = { ...this.data.terms, ...changes };
@@ -207,26 +243,29 @@ export class Store {
 
   pin() {
     const { value, reason } = this.model.threshold;
-    this.data.pins.push({ key: this.model.key, threshold: value, reason, ...this.#standing });
+    const review = this.model.review && { ...this.model.review, value: this.review };
+    this.data.pins.push({ key: this.model.key, threshold: value, reason, ...this.#standing, review });
     this.send({ type: "pin", ...this.#standing });
     this.#draw();
   }
 
   /** A pin is saved only once the host has said so. Where there is no host to save it, nothing is claimed. */
   isUnsaved(pin) {
-    return this.data.savedPins?.every(([key, threshold]) => key !== pin.key || threshold !== pin.threshold);
+    return this.data.savedPins?.every((place) => JSON.stringify(place) !== placeOf(pin));
   }
 
   unpin(pin) {
-    this.data.pins = this.data.pins.filter(({ key, threshold }) => key !== pin.key || threshold !== pin.threshold);
-    this.send({ type: "unpin", key: pin.key, threshold: pin.threshold });
+    this.data.pins = this.data.pins.filter((other) => placeOf(other) !== placeOf(pin));
+    this.send({ type: "unpin", key: pin.key, threshold: pin.threshold, review: reviewOf(pin) });
     this.#draw();
   }
 
   goTo(pin) {
     this.data.chosen = this.modelOf(pin).name;
     this.model.threshold = { value: pin.threshold, reason: pin.reason, rule: pin.rule, part: pin.part };
-    this.#sendThreshold();
+    const types = this.model.review || pin.review ? ["threshold", "review"] : ["threshold"];
+    this.model.review = pin.review;
+    for (const type of types) this.send({ type, ...this.#standing });
     this.refresh();
   }
 }

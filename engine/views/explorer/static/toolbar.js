@@ -13,12 +13,18 @@ export function toolbar(store, { present, showCosts }) {
   const menu = isLive ? ruleMenu(store, showCosts) : null;
   const reason = el("span.reason", { "data-testid": "threshold-reason" });
   const half = button(".button", { onclick: () => store.chooseRule(HALF.rule, HALF) }, "Use 0.5");
-  const back = button(".button", { onclick: () => store.chooseRule(store.model.usual.rule, store.model.usual) });
+  const back = button(".button", { onclick: goBack });
   const pinHere = () => store.data.pins.find((pin) => store.isAt(pin));
   const pin = button(".button.primary", {
     title: "Keep this model and threshold in a table, to compare with others",
     onclick: () => (pinHere() ? store.unpin(pinHere()) : store.pin()),
   });
+
+  function goBack() {
+    const { model } = store;
+    if (!isLive) model.review = model.decidedReview;
+    store.chooseRule(model.usual.rule, model.usual);
+  }
 
   const offerModels = whenChanged((shown) =>
     models.offer(
@@ -54,7 +60,7 @@ export function toolbar(store, { present, showCosts }) {
       const { threshold, usual } = store.model;
       setText(reason, threshold.reason);
       reason.title = threshold.reason;
-      back.hidden = threshold.value === usual.value;
+      back.hidden = threshold.value === usual.value && (isLive || store.model.review === store.model.decidedReview);
       setText(pin, pinHere() ? "Unpin" : "Pin");
     },
   };
