@@ -46,6 +46,7 @@ class Choices:
     decisions: Decisions
     study: Study | None
     claims: Mapping[str, Variant] = field(default_factory=dict)
+    new_files: tuple[str, ...] = ()
 
 
 def snapshot(state: AnalysisState, with_spares: bool = False) -> Snapshot:
@@ -71,8 +72,10 @@ def snapshot(state: AnalysisState, with_spares: bool = False) -> Snapshot:
         state.decisions,
         state.study,
         state.claims,
+        tuple(file.id for file in state.new_files),
     )
     pieces: dict[str, Any] = {"choices": choices, "file": basis.source.data, "table": basis.table}
+    pieces |= {f"new-rows-{file.id}": file for file in state.new_files}
     if basis.test_source is not None:
         pieces["test-file"] = basis.test_source
     if dataset is not None:
@@ -102,6 +105,7 @@ def restore(saved: Snapshot, name: str) -> AnalysisState:
             choices.claims,
             choices.decisions,
             choices.study,
+            new_files=tuple(saved.pieces[f"new-rows-{file_id}"] for file_id in choices.new_files),
         )
         return lineup.as_fitted(state)
 

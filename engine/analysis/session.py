@@ -23,10 +23,11 @@ from ..training.sampling import Sampling
 from ..training.study import study_sampling
 from ..training.variant import Variant
 from ..training.workers import Workers
-from . import lineup, opening
+from . import lineup, new_files, opening
 from .basis import Basis
+from .batches import with_new_rows
 from .fitting import CANCELLED, Fitting
-from .state import AnalysisState
+from .state import AnalysisState, NewFile
 from .undo import Change, Undo, undo_edit, undo_rebase, undo_removal
 
 
@@ -84,7 +85,8 @@ class Analysis:
 
     @property
     def evaluation(self) -> Evaluation:
-        return self.state.evaluation
+        """The state's own, with each labelled file of new rows as a further set."""
+        return with_new_rows(self.state)
 
     def require_dataset(self) -> Dataset:
         return self.state.basis.require_dataset()
@@ -158,6 +160,24 @@ class Analysis:
 
     def decide(self, amend: Callable[[Decisions], Decisions]) -> None:
         self._change(lambda state: replace(state, decisions=amend(state.decisions)))
+
+    def add_file(self, source: Source) -> NewFile:
+        """Keep a file of new rows, even one that cannot be read yet, and return it as kept."""
+        file = new_files.new_file(source)
+        return self._change(lambda state: new_files.with_file(state, file))[1].new_files[-1]
+
+    def reread_file(self, file: NewFile, **changes: Any) -> None:
+        self._change(lambda state: new_files.with_reading(state, file.id, **changes))
+
+    def remove_file(self, file: NewFile) -> None:
+        before = self._change(lambda state: new_files.without_file(state, file.id))[0]
+        if file.id in (ids := [each.id for each in before.new_files]):
+            place = ids.index(file.id)
+            self.last_undo = Undo(f"Removed {file.name}.", lambda state: new_files.with_file(state, file, place))
+
+    def take_threshold(self, file: NewFile, result: Result, threshold: float) -> None:
+        """Use a threshold that was chosen on a file of new rows."""
+        self._change(lambda state: new_files.with_threshold_from(state, file.name, result.key, threshold))
 
     def rename(self, title: str) -> None:
         self._change(lambda state: replace(state, title=" ".join(title.split())[:120] or state.title))

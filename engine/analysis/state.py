@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from ..cache import Cache
+from ..data.source import Source
 from ..data.spelling import require
 from ..evaluation.decisions import Decisions
 from ..evaluation.evaluation import Evaluation
@@ -27,6 +29,20 @@ class SampleChoice:
     models: tuple[str, ...]
 
 
+@storable("new-file")
+@dataclass(frozen=True, eq=False)
+class NewFile:
+    """A file of new rows, kept as it was given so that it can follow every refit. `name` is its own among them."""
+
+    id: str
+    name: str
+    source: Source
+
+    @cached_property
+    def cache(self) -> Cache:
+        return Cache()
+
+
 @dataclass(frozen=True, eq=False)
 class AnalysisState:
     """A value, so a page, a download or a save that holds one is not disturbed by later changes.
@@ -47,6 +63,7 @@ class AnalysisState:
     decisions: Decisions = field(default_factory=Decisions)
     study: Study | None = None
     untouched_sample: SampleChoice | None = None
+    new_files: tuple[NewFile, ...] = ()
 
     @cached_property
     def results(self) -> list[Result]:

@@ -94,6 +94,23 @@ def score(folder: Path, file: Path, model: str | None, for_excel: bool, reasons:
     score_rows(folder, file, model, read_options(flags), for_excel, reasons)
 
 
+@skewlens.command()
+@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("files", metavar="FILE...", type=Path, nargs=-1, required=True)
+@click.option("--out", type=Path, required=True, metavar="DIR2", help="Folder for the results, scores and report.")
+@click.option("--model", metavar="NAME", help="Default: the model in use, or the best on validation rows.")
+@click.option("--choose-again", is_flag=True, help="Also write the analysis, with its threshold chosen on FILE.")
+@new_rows
+def check(
+    folder: Path, files: tuple[Path, ...], out: Path, model: str | None, choose_again: bool, **flags: Any
+) -> None:
+    """Say whether the model in DIR still holds on FILE, and what has shifted. Earlier FILEs give a trend."""
+    with _importing():
+        from .checking import check_rows
+
+    check_rows(folder, files, out, model, read_options(flags), choose_again)
+
+
 skewlens.add_command(sql)
 
 

@@ -16,6 +16,7 @@ from ..views.report import build_report
 from ..views.report.sections import Section
 from ..views.theme import Picture
 from ..wording import listing
+from .checks import new_rows_sections
 
 
 def report_of(state: AnalysisState) -> str:
@@ -25,7 +26,9 @@ def report_of(state: AnalysisState) -> str:
 def sections_of(state: AnalysisState) -> list[Section]:
     """Those that need more than scores."""
     sections = [_columns_that_matter(state), Section("What the models learned", pictures=_pictures(state))]
-    return [section for section in sections if section and (section.answer or section.pictures)]
+    return new_rows_sections(state) + [
+        section for section in sections if section and (section.answer or section.pictures)
+    ]
 
 
 def results_of(state: AnalysisState) -> dict[str, Any]:

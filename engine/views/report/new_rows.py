@@ -1,0 +1,13 @@
+"""A report that leads with the verdict on a file of new rows."""
+
+from collections.abc import Sequence
+
+from ...evaluation.evaluation import Evaluation
+from .document import _render
+from .headline import Headline
+from .sections import Section
+
+
+def build_new_rows_report(evaluation: Evaluation, verdict: Headline, sections: Sequence[Section]) -> str:
+    """Its explorer shows the judging rows of `evaluation`."""
+    return _render("new_rows.html.jinja", evaluation, sections, verdict=verdict, rows=evaluation.judged.title)
