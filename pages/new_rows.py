@@ -1,22 +1,37 @@
-"""What does the model say about this file?"""
+"""What does the model say about this file, and does it still hold?"""
 
 import streamlit as st
 
-from engine.data.source import Source
+from engine.analysis.checking import check_file
 from engine.errors import InputError
-from pages.common import controls, session
-from pages.common.text import plain
-from pages.panels import new_rows_scores
+from pages.common import controls, session, tabs
+from pages.panels import new_rows_evidence, new_rows_files, new_rows_scores, new_rows_verdict
 
-st.title("New rows")
+heading = st.container(horizontal=True, vertical_alignment="bottom")
+heading.title("New rows", width="stretch")
 analysis = session.require_results()
 state = analysis.state
-result = controls.model(analysis, state.results, state.result().name, "new-rows")
-upload = st.file_uploader(
-    "A file with the same columns", key=f"new-rows-{analysis.id}", help="In any order. Extra columns are kept."
-)
-if upload is not None:
-    try:
-        new_rows_scores.show(state, result, upload.file_id, Source(upload.name, upload.getvalue()))
-    except InputError as error:
-        st.error(plain(error))
+with heading:
+    file = new_rows_files.picker(analysis, state)
+    result = controls.model(analysis, state.results, state.result().name, "new-rows")
+new_rows_files.uploader(analysis, is_first=file is None)
+if file is None:
+    st.stop()
+
+try:
+    with st.spinner("Checking the file"):
+        check = check_file(state, file, result)
+except InputError as error:
+    new_rows_files.refusal(analysis, file, error.note)
+    st.stop()
+
+new_rows_files.doubts(analysis, file, check)
+new_rows_verdict.show(analysis, state, file, check)
+panels = {
+    "What has shifted": lambda: new_rows_evidence.shifts(check),
+    "Before and now": lambda: new_rows_evidence.measures(check),
+    "Trend": lambda: new_rows_evidence.trend(state, check),
+    "Scored rows": lambda: new_rows_scores.preview(state, result, file),
+    "How it was read": lambda: new_rows_files.reading(analysis, file, check),
+}
+tabs.show(panels, "new-rows-tab")

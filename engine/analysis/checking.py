@@ -110,7 +110,7 @@ def check_file(state: AnalysisState, file: NewFile, result: Result) -> Check:
     model = evaluation.model(result.name)
     threshold = thresholds.decision_of(evaluation, model).threshold
     scored, amounts = scored_rows(state, batch, result)
-    now = measure_rows(scored, threshold and threshold.value, evaluation.decisions, amounts)
+    now = measure_rows(scored, None if threshold is None else threshold.value, evaluation.decisions, amounts)
     notes = [*_trained_on(state, batch, result), *batch.notes]
     if threshold is not None and (bias := outcome_bias(scored, threshold.value)):
         now, notes = {name: now[name] for name in now.keys() & {"alert_rate", "precision"}}, [bias, *notes]
@@ -144,7 +144,11 @@ def scored_rows(state: AnalysisState, batch: Batch, result: Result) -> tuple[Sco
 
 
 def measures_before(evaluation: Evaluation, model: Candidate, threshold: Threshold | None) -> dict[str, Estimate]:
-    part, value, decisions = evaluation.roles.judging, threshold and threshold.value, evaluation.decisions
+    part, value, decisions = (
+        evaluation.roles.judging,
+        None if threshold is None else threshold.value,
+        evaluation.decisions,
+    )
 
     def measure() -> dict[str, Estimate]:
         scored, amounts = evaluation.scored(model), thresholds.amounts_of(evaluation, model, part)

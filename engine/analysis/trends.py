@@ -44,7 +44,8 @@ def trend_of(state: AnalysisState, result: Result, batches: Sequence[Batch], by:
     evaluation = state.evaluation
     model = evaluation.model(result.name)
     threshold = decision_of(evaluation, model).threshold
-    value, parts = threshold and threshold.value, [scored_rows(state, batch, result)[0] for batch in batches]
+    value = None if threshold is None else threshold.value
+    parts = [scored_rows(state, batch, result)[0] for batch in batches]
     # Amounts may be absent from a file without outcomes, and no trend shows a cost.
     decisions = replace(evaluation.decisions, costs=None, rule="youden")
 

@@ -95,7 +95,7 @@ class View:
         >>> from skewlens import explore
         >>> import pandas as pd
         >>> view = explore([0, 1] * 50, {"risk": [0.2, 0.7] * 50}, rule="recall:0.8")
-        >>> later = pd.DataFrame({"actual": [0, 1, 0, 1] * 25, "risk": [0.2, 0.7, 0.2, 0.3] * 25})
+        >>> later = pd.DataFrame({"outcome": [0, 1, 0, 1] * 25, "risk": [0.2, 0.7, 0.2, 0.3] * 25})
         >>> print(view.check(later).results()["verdict"])
         Recall fell from 100% to 50%, more than luck: the goal of at least 80% no longer holds.
         """

@@ -24,7 +24,7 @@ def check_results(state: AnalysisState, check: Check) -> dict[str, Any]:
     """What results.json holds. Without outcomes of both classes, a model has only its threshold."""
     evaluation, batch, judged = check.evaluation, check.batch, judged_on(state, check)
     subject = {"target": evaluation.subject.target, "task": evaluation.task, "recommended": check.model.name}
-    results = summarise(judged) if judged else subject | {"models": {check.model.name: {}}}
+    results: dict[str, Any] = summarise(judged) if judged else subject | {"models": {check.model.name: {}}}
     for name, figures in results["models"].items():
         if (threshold := decision_of(evaluation, evaluation.model(name)).threshold) is not None:
             figures |= {"threshold": threshold.value, "rule": threshold.reason, "goal_reached": threshold.reached}
