@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine.analysis.checking import check_file
 from engine.errors import InputError
-from pages.common import controls, session, tabs
+from pages.common import charts, controls, session, tabs
 from pages.panels import new_rows_evidence, new_rows_files, new_rows_scores, new_rows_verdict
 
 heading = st.container(horizontal=True, vertical_alignment="bottom")
@@ -25,6 +25,7 @@ except InputError as error:
     new_rows_files.refusal(analysis, file, error.note)
     st.stop()
 
+charts.are_about(f"{state.title}: {result.name} on {len(check.batch.y):,} {state.unit} of {file.name}.")
 new_rows_files.doubts(analysis, file, check)
 new_rows_verdict.show(analysis, state, file, check)
 panels = {

@@ -18,10 +18,10 @@ from ..data.spelling import find
 from ..data.table import Table
 from ..data.weights import read_weights
 from ..errors import InputError
-from ..evaluation.evaluation import Evaluation
 from ..evaluation.predictions import Predictions
 from ..evaluation.thresholds import amount_column
 from ..notes import Note
+from ..storable import storable
 from ..training.result import Result
 from ..types import Floats, Ints
 from ..wording import count
@@ -90,9 +90,19 @@ class Batch:
         )
 
 
+@storable("new-file")
+@dataclass(frozen=True, eq=False)
+class BatchFile(NewFile):
+    def predictions(self, state: AnalysisState) -> Predictions | None:
+        try:
+            return row_set(state, batch_of(state, self), state.results)
+        except InputError:  # The New rows page says why.
+            return None
+
+
 def batch_of(state: AnalysisState, file: NewFile) -> Batch:
     """Raises an `InputError` where a column that the figures rest on is absent or seems misread."""
-    dataset, amount = state.basis.require_dataset(), amount_column(state.evaluation)
+    dataset, amount = state.basis.require_dataset(), amount_column(state.own_evaluation)
     needed = dataset.columns if any(not variant.is_imported for variant in state.variants) else ()
 
     def read() -> Batch | Note:
@@ -109,21 +119,12 @@ def batch_of(state: AnalysisState, file: NewFile) -> Batch:
 
 def row_set(state: AnalysisState, batch: Batch, results: Sequence[Result]) -> Predictions:
     """The rows whose outcome is known. Raises an `InputError` that says why, if they cannot judge these models."""
-    evaluation = state.evaluation
+    evaluation = state.own_evaluation
     if len(np.unique(batch.y[batch.known])) < 2:
         raise InputError(f"{batch.name} needs rows with different values of {evaluation.subject.target!r}.")
     if (amount := amount_column(evaluation)) is not None and amount not in batch.table.frame:
         raise InputError(f"{batch.name} lacks the column {amount!r}, which the costs need.")
     return batch.predictions(state, results, batch.known)
-
-
-def with_new_rows(state: AnalysisState) -> Evaluation:
-    """The state's evaluation, with a set for each file that can judge all its models."""
-    evaluation, sets = state.evaluation, {}
-    for file in state.new_files if state.results else ():
-        with suppress(InputError):  # The New rows page says why.
-            sets[file.name] = row_set(state, batch_of(state, file), state.results)
-    return replace(evaluation, sets={**evaluation.sets, **sets}) if sets else evaluation
 
 
 def _read(file: NewFile, training: Table, dataset: Dataset, needed: Sequence[str], amount: str | None) -> Batch:

@@ -29,6 +29,7 @@ from .state import AnalysisState, NewFile
 
 # Of a false alarm about the scores.
 _RISK = 0.004
+_CAVEATS = ("outcomes-follow-flags", "copied-rows", "unknown-outcomes", "no-weights", "no-weight")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +69,11 @@ class Check:
         return self.threshold is not None and self.threshold.part == self.batch.name
 
     @property
+    def caveats(self) -> list[Note]:
+        """The notes that bear on the verdict. The others are about single columns, and quote their cells."""
+        return [note for note in self.notes if note.code in _CAVEATS]
+
+    @property
     def score_name(self) -> str:
         return "predictions" if self.threshold is None else "scores"
 
@@ -100,13 +106,13 @@ class Check:
         if not known:
             return f"{text}. None has a known {subject.target!r}, so how well it does cannot be told yet."
         if self.threshold is not None:
-            text += f", and {count(int(np.nansum(self.batch.y)), 'has', 'have')} {subject.positive_name}"
+            text += f". In all, {count(int(np.nansum(self.batch.y)), 'has', 'have')} {subject.positive_name}"
         waiting = f" The outcome of {rows - known:,} is not known yet, so they do not judge it." * (known < rows)
         return f"{text}.{waiting}"
 
 
 def check_file(state: AnalysisState, file: NewFile, result: Result) -> Check:
-    evaluation, batch = state.evaluation, batch_of(state, file)
+    evaluation, batch = state.own_evaluation, batch_of(state, file)
     model = evaluation.model(result.name)
     threshold = thresholds.decision_of(evaluation, model).threshold
     scored, amounts = scored_rows(state, batch, result)
@@ -134,7 +140,7 @@ def scored_rows(state: AnalysisState, batch: Batch, result: Result) -> tuple[Sco
     """All rows that count, with the amounts that their costs are a share of."""
     rows, amount = (
         batch.predictions(state, [result], np.arange(len(batch.y))),
-        thresholds.amount_column(state.evaluation),
+        thresholds.amount_column(state.own_evaluation),
     )
     if amount is not None and not rows.has_numbers(amount) and len(batch.known):
         raise InputError(f"{batch.name} lacks the column {amount!r}, which the costs need.", "missing-columns")

@@ -9,6 +9,7 @@ from typing import Any
 from ..data.source import Source
 from ..errors import InputError
 from ..wording import shorten
+from .batches import BatchFile
 from .state import AnalysisState, NewFile
 
 MOST_FILES = 36
@@ -18,7 +19,7 @@ _OWN_SETS = ("test", "validation", "reserved", "all")
 
 def new_file(source: Source) -> NewFile:
     name = " ".join(re.sub(r"[^\w.,()-]", " ", source.name).split()) or "New"
-    return NewFile(secrets.token_hex(6), shorten(name, 40), source)
+    return BatchFile(secrets.token_hex(6), shorten(name, 40), source)
 
 
 def with_file(state: AnalysisState, file: NewFile, position: int | None = None) -> AnalysisState:

@@ -23,6 +23,7 @@ from ..training.variant import Variant
 from ..wording import count, listing
 from . import lineup
 from .basis import Basis
+from .batches import BatchFile
 from .opening import open_sample
 from .state import AnalysisState
 
@@ -93,6 +94,7 @@ def restore(saved: Snapshot, name: str) -> AnalysisState:
         choices: Choices = saved.pieces["choices"]
         table, bare = saved.pieces["table"], saved.pieces.get("dataset")
         source = Source(choices.file_name, saved.pieces["file"], choices.options)
+        new_files: list[BatchFile] = [saved.pieces[f"new-rows-{file_id}"] for file_id in choices.new_files]
         dataset = bare and _filled(bare, table)
         state = AnalysisState(
             Basis(source, table, choices.question, dataset, choices.problem, saved.pieces.get("test-file")),
@@ -105,7 +107,7 @@ def restore(saved: Snapshot, name: str) -> AnalysisState:
             choices.claims,
             choices.decisions,
             choices.study,
-            new_files=tuple(saved.pieces[f"new-rows-{file_id}"] for file_id in choices.new_files),
+            new_files=tuple(new_files),
         )
         return lineup.as_fitted(state)
 

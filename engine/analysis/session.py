@@ -23,9 +23,9 @@ from ..training.sampling import Sampling
 from ..training.study import study_sampling
 from ..training.variant import Variant
 from ..training.workers import Workers
+from ..wording import exact
 from . import lineup, new_files, opening
 from .basis import Basis
-from .batches import with_new_rows
 from .fitting import CANCELLED, Fitting
 from .state import AnalysisState, NewFile
 from .undo import Change, Undo, undo_edit, undo_rebase, undo_removal
@@ -85,8 +85,7 @@ class Analysis:
 
     @property
     def evaluation(self) -> Evaluation:
-        """The state's own, with each labelled file of new rows as a further set."""
-        return with_new_rows(self.state)
+        return self.state.evaluation
 
     def require_dataset(self) -> Dataset:
         return self.state.basis.require_dataset()
@@ -177,7 +176,12 @@ class Analysis:
 
     def take_threshold(self, file: NewFile, result: Result, threshold: float) -> None:
         """Use a threshold that was chosen on a file of new rows."""
-        self._change(lambda state: new_files.with_threshold_from(state, file.name, result.key, threshold))
+        before = self._change(lambda state: new_files.with_threshold_from(state, file.name, result.key, threshold))[0]
+        if (earlier := before.decisions.by_hand.get(result.key)) is not None:
+            self.last_undo = Undo(
+                f"That replaced the threshold of {exact(earlier.threshold)}.",
+                lambda state: new_files.with_threshold_from(state, earlier.part, result.key, earlier.threshold),
+            )
 
     def rename(self, title: str) -> None:
         self._change(lambda state: replace(state, title=" ".join(title.split())[:120] or state.title))

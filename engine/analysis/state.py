@@ -1,5 +1,6 @@
 """Everything that belongs to one file at one moment: how it was read, the question, the models and the decisions."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,6 +10,7 @@ from ..data.source import Source
 from ..data.spelling import require
 from ..evaluation.decisions import Decisions
 from ..evaluation.evaluation import Evaluation
+from ..evaluation.predictions import Predictions
 from ..evaluation.thresholds import chosen_model, decision_of
 from ..notes import Note
 from ..storable import storable
@@ -29,9 +31,8 @@ class SampleChoice:
     models: tuple[str, ...]
 
 
-@storable("new-file")
 @dataclass(frozen=True, eq=False)
-class NewFile:
+class NewFile(ABC):
     """A file of new rows, kept as it was given so that it can follow every refit. `name` is its own among them."""
 
     id: str
@@ -41,6 +42,10 @@ class NewFile:
     @cached_property
     def cache(self) -> Cache:
         return Cache()
+
+    @abstractmethod
+    def predictions(self, state: "AnalysisState") -> Predictions | None:
+        """Its rows with outcomes, scored by all the state's models; None if it cannot judge them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +84,14 @@ class AnalysisState:
 
     @cached_property
     def evaluation(self) -> Evaluation:
+        """With a set for each file of new rows that can judge the models."""
+        own = self.own_evaluation
+        sets = {file.name: rows for file in self.new_files if own.models and (rows := file.predictions(self))}
+        return replace(own, sets={**own.sets, **sets}) if sets else own
+
+    @cached_property
+    def own_evaluation(self) -> Evaluation:
+        """On the table's rows alone, which is all that models and thresholds are chosen by."""
         return evaluate(self.basis, self.variants, self.results, self.decisions, self.title, self.unit)
 
     @property
@@ -110,7 +123,7 @@ class AnalysisState:
 
     def threshold(self, result: Result) -> float | None:
         """The threshold in force for a model; None where a number is predicted."""
-        threshold = decision_of(self.evaluation, self.evaluation.model(result.name)).threshold
+        threshold = decision_of(self.own_evaluation, self.own_evaluation.model(result.name)).threshold
         return None if threshold is None else threshold.value
 
     def variant(self, variant_id: str) -> Variant | None:
@@ -119,4 +132,4 @@ class AnalysisState:
     def result(self, name: str | None = None) -> Result:
         """The result with this name, however it is spelled, or else that of the model in use."""
         by_name = {result.name: result for result in self.results}
-        return by_name[chosen_model(self.evaluation).name if name is None else require(name, by_name, "model")]
+        return by_name[chosen_model(self.own_evaluation).name if name is None else require(name, by_name, "model")]

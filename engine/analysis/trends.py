@@ -18,7 +18,13 @@ from .checking import measures_before, outcome_bias, scored_rows
 from .state import AnalysisState
 
 MOST_PERIODS = 20
-_LENGTHS = {"D": ("day", "%d %b %Y"), "W": ("week", "%d %b %Y"), "M": ("month", "%b %Y"), "Y": ("year", "%Y")}
+_LENGTHS = {
+    "D": ("day", "%d %b %Y"),
+    "W": ("week", "%d %b %Y"),
+    "M": ("month", "%b %Y"),
+    "Q": ("quarter", "Q%q %Y"),
+    "Y": ("year", "%Y"),
+}
 
 
 def readable_batches(state: AnalysisState, result: Result) -> list[Batch]:
@@ -41,7 +47,7 @@ def trend_choices(state: AnalysisState, batches: Sequence[Batch]) -> list[str | 
 
 def trend_of(state: AnalysisState, result: Result, batches: Sequence[Batch], by: str | None) -> Trend:
     """By one of `trend_choices`. Rows with no date are left out."""
-    evaluation = state.evaluation
+    evaluation = state.own_evaluation
     model = evaluation.model(result.name)
     threshold = decision_of(evaluation, model).threshold
     value = None if threshold is None else threshold.value
@@ -71,7 +77,10 @@ def _dates(batches: Sequence[Batch], name: str) -> pd.Series:
 def _periods(dates: pd.Series, code: str) -> Iterator[tuple[str, Ints]]:
     codes, periods = pd.factorize(dates.dt.to_period(code), sort=True)
     for at, period in enumerate(periods):
-        yield period.start_time.strftime(_LENGTHS[code][1]), np.flatnonzero(codes == at)
+        yield (
+            (period.asfreq("D", "start") if code == "W" else period).strftime(_LENGTHS[code][1]),
+            np.flatnonzero(codes == at),
+        )
 
 
 def _joined(parts: Sequence[Scored]) -> Scored:

@@ -15,8 +15,8 @@ from .scored import Scored
 
 BLANK, OTHER = "(blank)", "(other)"
 MOST_LABELS = 30
-# Enough rows make any difference certain. Below this PSI, a tenth of a standard deviation, it is not worth a word.
-LEAST_PSI = 0.01
+# Enough rows make any difference certain. Below this PSI, a seventh of a standard deviation, it is not worth a word.
+LEAST_PSI = 0.02
 _LEAST_SHARE = 1e-4
 _FEW_VALUES = 12
 

@@ -64,7 +64,7 @@ def check_report(state: AnalysisState, check: Check) -> str:
         Fact(each.gauge.title, each.gauge.said(each.now.value), f"It was {each.gauge.said(each.before.value)}", "")
         for each in check.holding.leading.values()
     ]
-    verdict = Headline(check.verdict, _summary(check), facts, [note.text for note in check.notes])
+    verdict = Headline(check.verdict, _summary(check), facts, [note.text for note in check.caveats])
     sections = [Section("Before and now", "Ranges are 95% intervals.", measures_table(check)), *_evidence(state, check)]
     return build_new_rows_report(judged_on(state, check) or check.evaluation, verdict, sections)
 
@@ -78,7 +78,7 @@ def new_rows_sections(state: AnalysisState) -> list[Section]:
         check = check_file(state, state.new_files[-1], state.result())
     except InputError as error:
         return [Section(title, f"That could not be checked. {error}")]
-    answer = " ".join([check.verdict, _summary(check), *(note.text for note in check.notes)])
+    answer = " ".join([check.verdict, _summary(check), *(note.text for note in check.caveats)])
     return [Section(title, answer, measures_table(check)), *_evidence(state, check)]
 
 

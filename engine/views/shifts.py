@@ -11,6 +11,8 @@ from ..evaluation.shift import Shift
 from .theme import GUIDE, inert, new_figure, new_panels, row_labels
 
 _MOST_LABELS = 10
+# Above the panels' own headings.
+_LEGEND = {"y": 1, "yref": "container", "yanchor": "top"}
 _IN_TRENDS = ("recall", "precision", "alert_rate", "base_rate", "mae", "bias", "mean_score")
 
 
@@ -44,7 +46,7 @@ def shifts_figure(shifts: Mapping[str, Shift], before: str, colour: str, columns
     # Each panel's labels stand in the gap to its left.
     for at, axis in enumerate(figure.select_xaxes()):
         axis.domain = (at % columns / columns + 0.14 * (at % columns > 0), (at % columns + 1) / columns - 0.03)
-    return figure.update_layout(bargap=0.25, margin={"t": 60}, legend={"y": 1, "yref": "container", "yanchor": "top"})
+    return figure.update_layout(bargap=0.25, margin={"t": 60}, legend=_LEGEND)
 
 
 def trend_figure(trend: Trend, before: str, colour: str) -> go.Figure:
@@ -79,4 +81,4 @@ def trend_figure(trend: Trend, before: str, colour: str) -> go.Figure:
     figure.update_xaxes(
         tickvals=places[::step], ticktext=labels[::step], showgrid=False, range=[-0.5, len(places) - 0.5]
     )
-    return figure.update_layout(margin={"t": 60}, legend={"y": 1, "yref": "container", "yanchor": "top"})
+    return figure.update_layout(margin={"t": 60}, legend=_LEGEND)

@@ -81,8 +81,6 @@ def doubts(analysis: Analysis, file: NewFile, check: Check) -> None:
 
 
 def reading(analysis: Analysis, file: NewFile, check: Check) -> None:
-    for note in check.notes:
-        st.caption(plain(note))
     _controls(analysis, file, check.batch.table)
 
 

@@ -15,21 +15,20 @@ from pages.common.text import plain
 
 from . import new_rows_scores
 
-_NOTES_IN_VIEW = 2
-
 
 def show(analysis: Analysis, state: AnalysisState, file: NewFile, check: Check) -> None:
     st.markdown(f"#### {plain(check.verdict)}")
     st.markdown(plain(f"{check.on_rows} {check.on_drift}"))
-    with st.container(horizontal=True):
-        for movement in check.holding.leading.values():
+    for column, movement in zip(st.columns(4), check.holding.leading.values(), strict=False):
+        with column:
             _figure(movement, check.evaluation.judged.title)
     with st.container(gap="xxsmall"):
-        notes = [note for note in check.notes if not note.is_doubt]
-        for note in notes[:_NOTES_IN_VIEW]:
-            st.caption(f":material/info: {plain(note)}")
-        if rest := len(notes[_NOTES_IN_VIEW:]):
-            st.caption(f"{count(rest, 'more note is', 'more notes are')} under “How it was read”.")
+        for note in check.caveats:
+            st.markdown(f":orange[:material/info:] {plain(note)}")
+        if rest := [note for note in check.notes if not note.is_doubt and note not in check.caveats]:
+            with st.expander(f"{count(len(rest), 'note')} on the columns", type="compact"):
+                for note in rest:
+                    st.caption(plain(note))
     with st.container(horizontal=True, vertical_alignment="center"):
         new_rows_scores.download(state, state.result(check.model.name), file)
         if len(check.batch.known):
@@ -54,7 +53,6 @@ def _figure(movement: Movement, before: str) -> None:
         delta_arrow="up" if gap > 0 else "down" if gap < 0 else "off",
         help=plain(f"Beside its value on {before}."),
         border=True,
-        width=260,
     )
 
 
@@ -73,7 +71,7 @@ def _choose_again(analysis: Analysis, state: AnalysisState, file: NewFile, check
     assert check.threshold is not None
     model, rule = check.model, state.decisions.rule_for(check.model.name)
     if check.chose_threshold:
-        if st.button("Go back to the original threshold"):
+        if st.button("Back to the rule's own threshold"):
             analysis.decide(lambda decisions: decisions.with_rule(model.name, model.key, rule))
             st.rerun()
         return
