@@ -138,7 +138,7 @@ def _read(file: NewFile, training: Table, dataset: Dataset, needed: Sequence[str
         if name in relied_on and not is_pending:
             raise InputError.of(doubt)
     unused = [name for name in new.typed.frame if name not in needed and name not in relied_on - {question.target}]
-    notes = [note for note in new.typed.notes if note not in doubted.values() and not _is_about(note, unused)]
+    notes = [note for note in new.typed.notes if note not in doubted.values() and not _is_needless(note, unused)]
     table = _with_other_dates(file.source, new, training, doubted.keys())
     weights, rows = None, np.arange(len(y))
     if question.weight is not None and question.weight not in table.frame:
@@ -161,8 +161,10 @@ def _doubted(notes: Sequence[Note]) -> dict[str, Note]:
     return {names[-1]: note for names, note in offers if names}
 
 
-def _is_about(note: Note, columns: Collection[str]) -> bool:
-    return note.code == "unseen-values" and any(note.text.startswith(f"In {name!r},") for name in columns)
+def _is_needless(note: Note, unused: Collection[str]) -> bool:
+    """Shifts get a proper test, and new labels matter only where a model meets them."""
+    is_unused = note.code == "unseen-values" and any(note.text.startswith(f"In {name!r},") for name in unused)
+    return is_unused or note.code == "shifted-values"
 
 
 def _with_other_dates(source: Source, new: NewRows, training: Table, doubted: Collection[str]) -> Table:

@@ -25,16 +25,16 @@ def show(analysis: Analysis, state: AnalysisState, file: NewFile, check: Check) 
     with st.container(gap="xxsmall"):
         for note in check.caveats:
             st.markdown(f":orange[:material/info:] {plain(note)}")
-        if rest := [note for note in check.notes if not note.is_doubt and note not in check.caveats]:
-            with st.expander(f"{count(len(rest), 'note')} on the columns", type="compact"):
-                for note in rest:
-                    st.caption(plain(note))
     with st.container(horizontal=True, vertical_alignment="center"):
         new_rows_scores.download(state, state.result(check.model.name), file)
         if len(check.batch.known):
             _open_in_thresholds(state, check)
             if check.threshold is not None:
                 _choose_again(analysis, state, file, check)
+        if rest := [note for note in check.notes if not note.is_doubt and note not in check.caveats]:
+            with st.popover(f"{count(len(rest), 'note')} on the file", icon=":material/info:"):
+                for note in rest:
+                    st.markdown(plain(note))
 
 
 def _figure(movement: Movement, before: str) -> None:
