@@ -57,7 +57,7 @@ class Batch:
         """A model's scores for `rows`, and the same before calibration."""
 
         def score() -> tuple[Floats, Floats]:
-            scorer = Scorer.of(state, result)
+            scorer = scorer_of(state, result)
             if absent := [name for name in scorer.columns if name not in self.table.frame]:
                 raise InputError(f"{self.name} lacks the column {absent[0]!r}, which {result.name} needs.")
             raw = replace(scorer, run=replace(result.run, correction=None)).score(self.table)[self.rows]
@@ -98,6 +98,11 @@ class BatchFile(NewFile):
             return row_set(state, batch_of(state, self), state.results)
         except InputError:  # The New rows page says why.
             return None
+
+
+def scorer_of(state: AnalysisState, result: Result) -> Scorer:
+    """From the state without its files, since its evaluation waits for their scores."""
+    return Scorer.of(replace(state, new_files=()), result)
 
 
 def batch_of(state: AnalysisState, file: NewFile) -> Batch:

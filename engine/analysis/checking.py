@@ -21,9 +21,8 @@ from ..notes import Note
 from ..training.result import Result
 from ..types import Floats
 from ..wording import count, listing, number, percent
-from .batches import Batch, batch_of, row_set
+from .batches import Batch, batch_of, row_set, scorer_of
 from .new_files import new_file, with_file, with_threshold_from
-from .scoring import Scorer
 from .shifted_columns import ColumnShift, column_shifts
 from .state import AnalysisState, NewFile
 
@@ -130,7 +129,7 @@ def check_file(state: AnalysisState, file: NewFile, result: Result) -> Check:
         old, new = (
             Values(pd.Series(each.scores), each.weights, each.groups) for each in (evaluation.scored(model), scored)
         )
-        return measure_shift(old, new), column_shifts(Scorer.of(state, result), result.dataset, batch)
+        return measure_shift(old, new), column_shifts(scorer_of(state, result), result.dataset, batch)
 
     scores, columns = batch.cache.get(("shifts", result.key), shifts)
     return Check(evaluation, batch, model, threshold, scored, holding, scores, columns, tuple(notes))
