@@ -11,4 +11,4 @@ if analysis.require_dataset().task == "regression":
 else:
     view = explorer.show(analysis)
     if view.open_cell:
-        threshold_rows.show(analysis.evaluation, view, view.open_cell)
+        threshold_rows.show(analysis, view, view.open_cell)

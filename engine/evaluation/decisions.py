@@ -6,6 +6,7 @@ from typing import Any
 
 from ..storable import storable
 from .business import Costs, Terms
+from .reported_row import ReportedRow
 from .spelling import parse_rule
 
 # Of the training rows, when a guaranteed rule needs some set aside.
@@ -62,6 +63,7 @@ class Decisions:
     costs: Costs | None = None
     base_rate: float | None = None
     volume: float | None = None
+    reported_rows: tuple[ReportedRow, ...] = field(default=(), kw_only=True)
     recommends_by_auc: bool = False
     spare_costs: Costs = field(default_factory=Costs)
     review_rule: str | None = None

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.row_card import RowCard, reported_cards
 from ..analysis.state import AnalysisState
 from ..evaluation.summary import summarise
 from ..evaluation.thresholds import best_model, chosen_model
@@ -14,13 +15,15 @@ from ..views.influence import importance_figure
 from ..views.pictures import PICTURES, scenes_of
 from ..views.report import build_report
 from ..views.report.sections import Section
+from ..views.row import reasons_figure
 from ..views.theme import Picture
 from ..wording import listing
 from .checks import new_rows_sections
 
 
 def report_of(state: AnalysisState) -> str:
-    return build_report(state.evaluation, sections_of(state), scenes_of(_one_of_each_kind(state)))
+    sections = [*sections_of(state), *map(_row_section, reported_cards(state))]
+    return build_report(state.evaluation, sections, scenes_of(_one_of_each_kind(state)))
 
 
 def sections_of(state: AnalysisState) -> list[Section]:
@@ -57,6 +60,15 @@ def _columns_that_matter(state: AnalysisState) -> Section | None:
     return Section(
         "The columns that matter", answer, pictures=[Picture(caption, importance_figure(inspector, importance))]
     )
+
+
+def _row_section(card: RowCard) -> Section:
+    explanation, title = card.explanation, card.row.title
+    assert explanation is not None
+    words = [card.headline, explanation.sentence, *([explanation.path.sentence] if explanation.path else [])]
+    figure = reasons_figure(explanation, card.threshold, card.result.colour)
+    caption = f"What moved its score under {card.result.name}. This describes the model, not a cause"
+    return Section(title, " ".join(words), card.scores, [Picture(caption, figure)])
 
 
 def _pictures(state: AnalysisState) -> list[Picture]:

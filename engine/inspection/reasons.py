@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..models.rules import DecisionRule, amount_text
+from ..models.schema import MOST_LEVELS
 from ..models.trees.structure import Tree
 from ..progress import Monitor
 from ..types import Floats
@@ -37,6 +38,7 @@ class Reason:
 @dataclass(frozen=True)
 class RulePath:
     """`steps` are the splits that a row takes from a tree's root, or the limits of its box.
+    They name every level, where `sentence` cuts a long list short.
 
     `place` is the leaf's position among the tree's nodes, or the box's among the model's rules.
     """
@@ -106,16 +108,17 @@ def rule_path(explainer: Explainer, row: pd.DataFrame) -> RulePath | None:
         nodes = [int(tree.apply(X)[0])]
         while nodes[-1]:
             nodes.append(int(tree.parent[nodes[-1]]))
-        steps = tuple(phrasing.condition(tree.branch(node), met_by=X) for node in reversed(nodes[:-1]))
+        steps = tuple(phrasing.condition(tree.branch(node), MOST_LEVELS, X) for node in reversed(nodes[:-1]))
         limits = [phrasing.condition(condition, met_by=X) for condition in tree.conditions(nodes[0])]
         sentence = f"Reaches the leaf where {' and '.join(limits)}." if limits else "The tree has only one leaf."
         return RulePath(nodes[0], steps, sentence)
     rules: list[DecisionRule] = model.rules()
     place = next(position for position, rule in enumerate(rules) if rule.holds(X)[0])
-    steps = tuple(phrasing.condition(condition, met_by=X) for condition in rules[place].conditions)
+    steps = tuple(phrasing.condition(condition, MOST_LEVELS, X) for condition in rules[place].conditions)
+    limits = [phrasing.condition(condition, met_by=X) for condition in rules[place].conditions]
     if not steps:
         return RulePath(place, (), f"Falls outside the model's {count(place, 'box', 'boxes')}.")
-    return RulePath(place, steps, f"Falls in box {place + 1}, where {' and '.join(steps)}.")
+    return RulePath(place, steps, f"Falls in box {place + 1}, where {' and '.join(limits)}.")
 
 
 def _reason(explainer: Explainer, position: int, cell: Any, contribution: float) -> Reason:

@@ -10,8 +10,7 @@ from engine.analysis.session import Analysis
 from engine.evaluation.counts import Cell
 from engine.views.explorer import assets
 from engine.views.explorer.payload import dashboard_payload
-from engine.views.explorer.scenes import with_scenes
-from engine.views.pictures import scenes_of
+from engine.views.explorer.scenes import Scene, with_scenes
 
 from . import notices, session
 from .explorer_routes import ROUTES, Offer, loader
@@ -56,7 +55,7 @@ def show(analysis: Analysis, strip_for: str | None = None) -> TabView:
     if view.part not in evaluation.shown_sets:
         view.part = evaluation.roles.judging
     payload = dashboard_payload(evaluation, view.part, view.segment_column)
-    payload = with_scenes(payload, scenes_of(analysis.results()))
+    payload = with_scenes(payload, _scenes(analysis))
     offers: dict[str, Offer] = session.kept("explorer-offers", dict)
     for name in offers.keys() ^ payload.scores.keys():
         if offers.pop(name, None) is None:
@@ -69,6 +68,14 @@ def show(analysis: Analysis, strip_for: str | None = None) -> TabView:
     }
     _component(key=key, data=data, on_actions_change=lambda: None)
     return view
+
+
+def _scenes(analysis: Analysis) -> list[Scene]:
+    if all(result.model is None for result in analysis.results()):
+        return []
+    from engine.views.pictures import scenes_of  # It brings in the compiler, which the first page must not wait for.
+
+    return scenes_of(analysis.results())
 
 
 def _carry_out_new_actions(analysis: Analysis, view: TabView, key: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
+from engine.analysis.row_card import reported_cards
 from engine.analysis.saving import to_archive
 from engine.analysis.session import Analysis
 from engine.analysis.settings import Settings
@@ -18,17 +19,19 @@ from engine.inspection.sql.query import rules_sql
 from engine.storage.format import SUFFIX
 from engine.storage.spreadsheet import to_csv, to_xlsx
 from engine.training.result import Result
-from engine.wording import exact
+from engine.wording import exact, listing
 from pages.common import controls, figure_files
 from pages.common.text import plain
 
 
 def report(state: AnalysisState) -> None:
     st.subheader("Send the report")
+    added = listing([card.row.title for card in reported_cards(state)])
+    rows = f"only the rows that you added: {added}" if added else "none of the table's rows"
     st.markdown(
         plain(
             f"One HTML file that opens offline. It leads with {_in_force(state, state.result())}, "
-            "and holds scores and totals but none of the table's rows."
+            f"and holds scores and totals but {rows}."
         )
     )
     _download(state, "Download the report", "report.html", lambda: report_of(state), primary=True)
