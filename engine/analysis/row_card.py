@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..evaluation.decisions import Decisions
 from ..evaluation.reported_row import ReportedRow
+from ..evaluation.thresholds import decision_of
 from ..inspection.explainer import Explainer
 from ..inspection.phrasing import cell_text
 from ..inspection.reasons import RowExplanation, explain_row
@@ -18,6 +19,7 @@ from ..wording import exact
 from .rows import Row
 from .state import AnalysisState
 
+_REVIEWED = "sent to review"
 _OUTCOMES = {
     (True, True): "caught",
     (True, False): "missed",
@@ -69,7 +71,7 @@ class RowCard:
             return f"predicts {amount_text(score, digits=4)}"
         is_flagged = bool(score > self.threshold)
         word = self._decision(self.result, score)
-        if is_real and self._actual is not None:
+        if is_real and self._actual is not None and word != _REVIEWED:
             word = _OUTCOMES[self._actual == 1, is_flagged]
         side = "above" if is_flagged else "not above"
         return f"scores it {_beside(score, self.threshold)}, {side} the threshold {exact(self.threshold)}: {word}"
@@ -121,8 +123,10 @@ class RowCard:
         return f"{column.name} = {cell_text(column, self._actual)}"
 
     def _decision(self, result: Result, score: float) -> str:
-        threshold = self.state.threshold(result)
-        return "flagged" if threshold is not None and score > threshold else "not flagged"
+        decision = decision_of(self.state.evaluation, self.state.evaluation.model(result.name))
+        if decision.threshold is not None and score > decision.threshold.value:
+            return "flagged"
+        return _REVIEWED if decision.review is not None and score > decision.review.value else "not flagged"
 
     def _score(self, result: Result) -> float:
         frame, column = self.row.frame, result.variant.column

@@ -7,7 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from engine.analysis.rows import Row, table_row
+from engine.analysis.scoring import Scorer
 from engine.analysis.session import Analysis
+from engine.data.source import Source
 from engine.training.result import Result
 from engine.types import Ints
 from engine.wording import free_name
@@ -39,14 +41,13 @@ def of_table(analysis: Analysis, result: Result, numbers: Ints, key: str, first:
         st.caption(f"The list has the first {len(kept):,} of {len(numbers):,}.")
 
 
-def of_file(
-    analysis: Analysis, result: Result, shown: pd.DataFrame, typed: pd.DataFrame, name: str, **options: Any
-) -> None:
-    """Rows of the file with this name. `typed` has all of them as they were read, and shares its index with `shown`."""
+def of_file(analysis: Analysis, result: Result, shown: pd.DataFrame, source: Source, **options: Any) -> None:
+    """Some of a scored file's rows, under the index that `score_file` gave them."""
 
     def row_at(place: int) -> Row:
-        number = typed.index.get_loc(shown.index[place])
-        return Row(f"Row {number} of {name}", typed.iloc[[number]])
+        typed, written = Scorer.of(analysis.state, result).read(source)
+        [number] = written.index.get_indexer(shown.index[[place]])
+        return Row(f"Row {number} of {source.name}", typed.frame.iloc[[number]])
 
     show(analysis, result, shown, row_at, "file-row", **options)
 

@@ -1,6 +1,7 @@
 """A row's card agrees with the models and the counts, and reaches the report only when asked."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from engine.analysis.row_card import RowCard, _beside, reported_cards
 from engine.analysis.rows import Row, find_rows, table_row, worst_mistake
 from engine.analysis.saving import from_archive, to_archive
 from engine.analysis.scoring import Scorer
+from engine.evaluation.decisions import Decisions
 from engine.exports.documents import report_of
 from engine.inspection.inspector import Inspector
 from engine.progress import Monitor
@@ -66,6 +68,15 @@ def test_the_card_of_a_missed_row_gives_the_scores_that_were_counted(analysis):
     assert steps.base[-1] + steps.x[-1] == pytest.approx(card.explanation.score)
 
 
+def test_a_row_between_the_two_thresholds_goes_to_review(analysis):
+    card = card_of(analysis, 3)
+    score, key = card.explanation.score, card.result.key
+    decisions = Decisions().with_threshold(key, score + 0.01, "test").with_review(key, score - 1e-4, "test")
+    reviewed = replace(card, state=replace(card.state, decisions=decisions))
+    assert "sent to review" in reviewed.headline
+    assert reviewed.scores["Decision"].iloc[1] == "sent to review" != card.scores["Decision"].iloc[1]
+
+
 def test_a_score_is_never_rounded_across_the_threshold():
     assert (_beside(0.200004, 0.2), _beside(0.19996, 0.19997), _beside(0.123456, 0.2)) == (
         "0.200004",
@@ -76,7 +87,9 @@ def test_a_score_is_never_rounded_across_the_threshold():
 
 def test_only_added_rows_are_reported_and_they_survive_saving(analysis, table):
     result = analysis.state.result("logistic")
-    new = Scorer.of(analysis.state, result).read(source_of(table.head(50).assign(age=np.nan, region="Atlantis")))
+    unusual = table.head(50).copy()
+    unusual.loc[3, ["age", "region"]] = np.nan, "Atlantis"
+    new = Scorer.of(analysis.state, result).read(source_of(unusual))
     cards = [card_of(analysis, 7), RowCard(analysis.state, result, Row("A new row", new.typed.frame.iloc[[3]]))]
     for card in cards:
         analysis.decide(lambda decisions, card=card: card.reported(decisions, True))

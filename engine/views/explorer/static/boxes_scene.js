@@ -14,9 +14,12 @@ export function boxesScene(data, { pick }) {
   );
   return {
     element,
-    move(threshold) {
+    move(threshold, review) {
       const flags = data.boxes.map((box) => box.score > threshold);
-      for (const [place, box] of boxes.entries()) box.show(flags[place]);
+      for (const [place, box] of boxes.entries()) {
+        const isReviewed = review !== null && data.boxes[place].score > review;
+        box.show(flags[place] ? "flagged" : isReviewed ? "review" : "not flagged");
+      }
       const rest = flags.pop() ? ", and the rest" : "";
       setText(verdict, ` The threshold ${threshold} flags ${flags.filter(Boolean).length || "none"} of them${rest}.`);
     },
@@ -44,10 +47,10 @@ function boxLine(box, open) {
 
   return {
     element,
-    show(isFlagged) {
-      if (element.dataset.flagged === `${isFlagged}`) return;
-      element.dataset.flagged = isFlagged;
-      setText(word, isFlagged ? "flagged" : "not flagged");
+    show(verdict) {
+      if (element.dataset.verdict === verdict) return;
+      Object.assign(element.dataset, { verdict, flagged: verdict === "flagged" });
+      setText(word, verdict);
     },
   };
 }

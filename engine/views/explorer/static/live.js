@@ -3,16 +3,17 @@
 const followers = new Map();
 let latest;
 
-export function announce(key, threshold) {
-  latest = { key, threshold };
+export function announce(key, threshold, review) {
+  latest = { key, threshold, review };
   for (const [element, follower] of followers) {
     if (!element.isConnected) followers.delete(element);
-    else if (follower.key === key) follower.move(threshold);
+    else if (follower.key === key) follower.move(threshold, review);
   }
 }
 
 /** Calls `move` now and for as long as `element` is on the page. `threshold` serves until the slider has spoken. */
 export function follow(element, { key, threshold }, move) {
   followers.set(element, { key, move });
-  move(latest?.key === key ? latest.threshold : threshold);
+  const now = latest?.key === key ? latest : { threshold, review: null };
+  move(now.threshold, now.review);
 }

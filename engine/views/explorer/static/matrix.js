@@ -2,7 +2,7 @@
 
 import { button, card, el, setText } from "./dom.js";
 import { percent, rate } from "./formulas.js";
-import { OUTCOMES, whole } from "./words.js";
+import { inReview, OUTCOMES, whole } from "./words.js";
 
 export function matrixPanel(store) {
   const { isLive } = store.data;
@@ -41,8 +41,7 @@ export function matrixPanel(store) {
     },
     move() {
       const { counts } = store;
-      const zone = store.zones?.review;
-      const reviewed = zone ? { fn: zone.positives, tn: zone.rows - zone.positives } : {};
+      const reviewed = inReview(store);
       for (const cell of Object.values(cells)) cell.show(counts, reviewed);
       setText(flagged, whole(counts.tp + counts.fp));
       setText(passed, whole(counts.fn + counts.tn));
@@ -63,7 +62,7 @@ function matrixCell(store, cell) {
       const ofRow = rate(counts, OUTCOMES[cell].share);
       setText(count, whole(counts[cell]));
       const plain = Number.isNaN(ofRow) ? "" : `${percent(ofRow)} of row`;
-      setText(share, reviewed[cell] === undefined ? plain : `${whole(reviewed[cell])} go to review`);
+      setText(share, reviewed[cell] ?? plain);
       box.style.setProperty("--sk-share", ofRow || 0);
     },
   };

@@ -5,7 +5,7 @@ import { button, el, setText, whenChanged } from "./dom.js";
 import { inUse, percent, rate, total } from "./formulas.js";
 import { loadScene } from "./scenes.js";
 import { inBusinessTerms } from "./sentence.js";
-import { OUTCOMES, whole } from "./words.js";
+import { inReview, OUTCOMES, whole } from "./words.js";
 
 const CASES = 1000;
 // In this order the flagged cases lie together, and grow outwards from the border between the classes.
@@ -40,7 +40,7 @@ function sceneView(store) {
     if (key !== shownKey) return;
     scene = loaded;
     seat.replaceChildren(scene?.element ?? el("p.status", "This picture could not be loaded. Reload the page."));
-    scene?.move(store.threshold);
+    scene?.move(store.threshold, store.review);
   }
 
   return {
@@ -56,7 +56,7 @@ function sceneView(store) {
       [switcher.hidden, seat.hidden, cases.ariaPressed, own.ariaPressed] = [!offered, !isShown, !isShown, isShown];
       if (offered) setText(own, offered.title);
       if (isShown && shownKey !== store.model.key) load(store.model.key);
-      if (isShown) scene?.move(store.threshold);
+      if (isShown) scene?.move(store.threshold, store.review);
       return isShown;
     },
   };
@@ -156,10 +156,12 @@ export function presentation(store, slider) {
         subtitle,
         `On ${store.partName}, of which ${whole(scores.positives)} have ${data.positiveName}. ${model.threshold.reason}.`,
       );
+      const reviewed = inReview(store);
+      element.classList.toggle("sk-with-review", store.review !== null);
       for (const { cell, count, detail } of figures) {
         setText(count, whole(counts[cell]));
         const ofClass = cell === "tp" || cell === "fn" ? whole(scores.positives) : `other ${whole(scores.negatives)}`;
-        setText(detail, `${percent(rate(counts, OUTCOMES[cell].share))} of the ${ofClass}`);
+        setText(detail, reviewed[cell] ?? `${percent(rate(counts, OUTCOMES[cell].share))} of the ${ofClass}`);
       }
       frame.hidden = caption.hidden = view.move();
       element.classList.toggle("sk-with-scene", frame.hidden);

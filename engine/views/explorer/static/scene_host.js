@@ -21,5 +21,5 @@ export function render({ parentElement, data, setTriggerValue }) {
     parentElement.append(seat.element);
   }
   seat.tell = setTriggerValue;
-  if (data.follows) follow(seat.element, data.follows, (threshold) => seat.scene.move(threshold));
+  if (data.follows) follow(seat.element, data.follows, (...thresholds) => seat.scene.move(...thresholds));
 }

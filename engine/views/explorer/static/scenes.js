@@ -1,4 +1,5 @@
-// A scene is a model's own picture that follows the threshold: `{ element, move(threshold) }`.
+// A scene is a model's own picture that follows the threshold: `{ element, move(threshold, review) }`.
+// The review threshold may be null.
 
 import { boxesScene } from "./boxes_scene.js";
 import { button, el, setText } from "./dom.js";
@@ -15,6 +16,7 @@ export async function loadScene(store, key, options = {}) {
 
 /** The report's scenes. Each shows its own model's threshold, and can take over the slider. */
 export function scenesPanel(store) {
+  const colour = ({ scene, model }) => scene?.move(model.threshold.value, model.review?.value ?? null);
   const seats = Object.entries(store.data.isLive ? {} : (store.data.scenes ?? {})).map(([key, { title }]) => {
     const model = store.modelOf({ key });
     const note = el("small");
@@ -24,17 +26,18 @@ export function scenesPanel(store) {
     loadScene(store, key).then((scene) => {
       seat.scene = scene;
       seat.element.append(scene.element);
-      scene.move(model.threshold.value);
+      colour(seat);
     });
     return seat;
   });
   return {
     element: el(".body", { hidden: !seats.length }, ...seats.map((seat) => seat.element)),
     move() {
-      for (const { model, note, take, scene } of seats) {
+      for (const seat of seats) {
+        const { model, note, take } = seat;
         take.hidden = model === store.model;
         setText(note, take.hidden ? "Follows the slider" : `The slider is on ${store.model.name}.`);
-        scene?.move(model.threshold.value);
+        colour(seat);
       }
     },
   };

@@ -6,7 +6,7 @@ import { presentation } from "./presentation.js";
 import { sentencePanel } from "./sentence.js";
 import { sliderPanel } from "./slider.js";
 import { Store } from "./store.js";
-import { OUTCOMES, whole } from "./words.js";
+import { inReview, OUTCOMES, whole } from "./words.js";
 
 /** Takes and returns what `createExplorer` does. */
 export function createStrip(host, firstData) {
@@ -17,7 +17,7 @@ export function createStrip(host, firstData) {
 
   const store = new Store(host, {
     draw() {
-      announce(store.model.key, store.threshold);
+      announce(store.model.key, store.threshold, store.review);
       if (!store.scores) return;
       [status.hidden, body.hidden] = [true, false];
       for (const panel of panels) panel.draw?.();
@@ -25,7 +25,7 @@ export function createStrip(host, firstData) {
     },
     move() {
       for (const panel of stage.isOpen() ? [slider, stage] : panels) panel.move();
-      announce(store.model.key, store.threshold);
+      announce(store.model.key, store.threshold, store.review);
     },
     fail() {
       status.textContent = "The scores could not be loaded. Reload the page to try again.";
@@ -44,8 +44,14 @@ export function createStrip(host, firstData) {
 function countsPanel(store, stage) {
   const cells = Object.entries(OUTCOMES).map(([cell, { name, term }]) => {
     const count = el("b", { "data-testid": `count-${cell}` });
+    const aside = el("small");
     const onclick = () => store.send({ type: "rows", cell });
-    return { cell, count, element: button(".button", { title: `Show the ${term}`, onclick }, `${name} `, count) };
+    return {
+      cell,
+      count,
+      aside,
+      element: button(".button", { title: `Show the ${term}`, onclick }, `${name} `, count, aside),
+    };
   });
   const reason = el("small");
   const back = button(".link", { onclick: () => store.chooseRule(store.model.usual.rule, store.model.usual) }, "Reset");
@@ -54,7 +60,11 @@ function countsPanel(store, stage) {
     element: el(".strip-counts", ...cells.map((cell) => cell.element), reason, back, present),
     move() {
       const { counts, model } = store;
-      for (const { cell, count } of cells) setText(count, whole(counts[cell]));
+      const reviewed = inReview(store);
+      for (const { cell, count, aside } of cells) {
+        setText(count, whole(counts[cell]));
+        setText(aside, reviewed[cell] ? ` (${reviewed[cell]})` : "");
+      }
       setText(reason, `Counted on ${store.partName}. ${model.threshold.reason}.`);
       back.hidden = !model.usual.rule || model.threshold.value === model.usual.value;
     },

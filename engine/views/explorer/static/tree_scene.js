@@ -15,7 +15,7 @@ function element(tag, className, ...children) {
   return made;
 }
 
-const VERDICTS = { flagged: "Flagged", clear: "Not flagged", mixed: "Some of each" };
+const VERDICTS = { flagged: "Flagged", review: "Review", clear: "Not flagged", mixed: "Some of each" };
 
 export class TreeScene {
   threshold = null;
@@ -75,21 +75,29 @@ export class TreeScene {
     return this.fills ? this.window.clientHeight - 2 : innerHeight - 300;
   }
 
-  flaggedUnder(card) {
-    const own = card.scores.length - countUpTo(card.scores, this.threshold);
-    return card.children.reduce((sum, id) => sum + this.flaggedUnder(this.cards.get(id)), own);
+  /** The leaves at or under a card that score above a threshold. */
+  above(card, threshold) {
+    const own = card.scores.length - countUpTo(card.scores, threshold);
+    return card.children.reduce((sum, id) => sum + this.above(this.cards.get(id), threshold), own);
   }
 
-  move(threshold) {
-    this.threshold = threshold;
+  verdict(card) {
+    const [flagged, notPassed] = [this.threshold, this.review ?? this.threshold].map((at) => this.above(card, at));
+    if (flagged === card.leaves) return "flagged";
+    if (notPassed === 0) return "clear";
+    return flagged === 0 && notPassed === card.leaves ? "review" : "mixed";
+  }
+
+  move(threshold, review) {
+    Object.assign(this, { threshold, review });
     this.element.classList.remove("shaded");
-    setText(this.outcome, ` The threshold ${threshold} flags ${this.flaggedUnder(this.root) || "none"} of them.`);
+    this.element.querySelector(".key[data-verdict=review]").hidden = review === null;
+    setText(this.outcome, ` The threshold ${threshold} flags ${this.above(this.root, threshold) || "none"} of them.`);
     for (const { card, button, word } of this.ends ?? []) {
-      const flagged = this.flaggedUnder(card);
-      const verdict = flagged === card.leaves ? "flagged" : flagged ? "mixed" : "clear";
-      setText(word, { flagged: "flagged", mixed: "in part", clear: "" }[verdict]);
-      if (button.dataset.verdict !== verdict)
-        Object.assign(button.dataset, { verdict, flagged: verdict === "flagged" });
+      const verdict = this.verdict(card);
+      if (button.dataset.verdict === verdict) continue;
+      Object.assign(button.dataset, { verdict, flagged: verdict === "flagged" });
+      setText(word, verdict === "clear" ? "" : verdict);
     }
   }
 
@@ -152,7 +160,7 @@ export class TreeScene {
     this.width = MARGIN.left + deepest * STEP.x + CARD.width + MARGIN.right;
     this.height = 2 * MARGIN.y + (ends - 1) * STEP.y + CARD.height;
     this.sheet.replaceChildren(...parts);
-    if (this.threshold !== null) this.move(this.threshold);
+    if (this.threshold !== null) this.move(this.threshold, this.review);
     this.zoomTo(this.zoom);
   }
 

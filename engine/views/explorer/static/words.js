@@ -38,3 +38,9 @@ export function rowsInUse(store) {
   const rows = volume === null ? rowsCounted(store) : `${whole(volume)} ${store.data.unit}`;
   return baseRate === null ? rows : `${rows} with ${percent(baseRate)} positive`;
 }
+
+/** For the cells that are not flagged, how many of their rows lie in any review zone. */
+export function inReview({ zones }) {
+  const words = (rows) => `${whole(rows)} go to review`;
+  return zones ? { fn: words(zones.review.positives), tn: words(zones.review.rows - zones.review.positives) } : {};
+}
