@@ -1,6 +1,7 @@
 """A row's card agrees with the models and the counts, and reaches the report only when asked."""
 
 import io
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -99,8 +100,7 @@ def test_only_added_rows_are_reported_and_they_survive_saving(analysis, table):
         assert again.headline == card.headline
         assert again.is_reported
     report = report_of(state)
-    assert report.count("claim_id C-0") == 1
-    assert "claim_id C-0007x" in report
+    assert set(re.findall(r"C-\d{4}x", report)) == {"C-0007x"}
     assert "A new row" in report
     for card in reported_cards(analysis.state):
         analysis.decide(lambda decisions, card=card: card.reported(decisions, False))
