@@ -1,7 +1,7 @@
 """What a file of new rows says about a model, whose fit and threshold stay as they are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from ..data.source import Source
 from ..errors import InputError
 from ..evaluation import thresholds
-from ..evaluation.evaluation import Candidate, Evaluation, Roles
+from ..evaluation.evaluation import Candidate, Evaluation
 from ..evaluation.figures import Estimate
 from ..evaluation.gauges import WITHOUT_OUTCOMES, measure_rows
 from ..evaluation.holding import Goal, Holding, compare_measures
@@ -20,9 +20,10 @@ from ..evaluation.thresholds import Threshold
 from ..notes import Note
 from ..training.result import Result
 from ..types import Floats
-from ..wording import count, listing, number, percent
-from .batches import Batch, batch_of, row_set, scorer_of
-from .new_files import new_file, with_file, with_threshold_from
+from ..wording import count, listing
+from .batches import Batch, batch_of, scorer_of
+from .caveats import outcome_bias, trained_on
+from .new_files import new_file, with_file
 from .shifted_columns import ColumnShift, column_shifts
 from .state import AnalysisState, NewFile
 
@@ -93,21 +94,27 @@ class Check:
         columns = "No column has clearly shifted."
         if names:
             columns = f"{count(len(names), 'column has', 'columns have')} shifted: {listing(names, most=4)}."
-        return f"The {self.score_name} {change} (PSI {self.scores.psi:.2f}). {columns}"
+        # Luck alone gives a few rows a large PSI.
+        psi = f" (PSI {self.scores.psi:.2f})" * (self.have_scores_shifted or len(self.batch.y) >= 100)
+        return f"The {self.score_name} {change}{psi}. {columns}"
 
     @property
     def on_rows(self) -> str:
         subject, rows, known = self.evaluation.subject, len(self.batch.y), len(self.batch.known)
-        text = f"{self.model.name} scores {rows:,} {subject.unit}"
+        total = count(rows, "row", subject.unit)
+        text = f"{self.model.name} scores {total}"
         if self.threshold is not None:
             flagged = int((self.scored.scores > self.threshold.value).sum())
-            text = f"{self.model.name} flags {flagged:,} of {rows:,} {subject.unit}"
+            text = f"{self.model.name} flags {flagged:,} of {total}"
+            if (review := thresholds.review_of(self.evaluation, self.model)) is not None:
+                text += f" and sends {int((self.scored.scores > review.value).sum()) - flagged:,} to review"
         if not known:
             return f"{text}. None has a known {subject.target!r}, so how well it does cannot be told yet."
         if self.threshold is not None:
             text += f". In all, {count(int(np.nansum(self.batch.y)), 'has', 'have')} {subject.positive_name}"
         waiting = f" The outcome of {rows - known:,} is not known yet, so they do not judge it." * (known < rows)
-        return f"{text}.{waiting}"
+        weighted = " These are rows; the rates count each by its weight." * (self.batch.weights is not None)
+        return f"{text}.{waiting}{weighted}"
 
 
 def check_file(state: AnalysisState, file: NewFile, result: Result) -> Check:
@@ -116,7 +123,7 @@ def check_file(state: AnalysisState, file: NewFile, result: Result) -> Check:
     threshold = thresholds.decision_of(evaluation, model).threshold
     scored, amounts = scored_rows(state, batch, result)
     now = measure_rows(scored, None if threshold is None else threshold.value, evaluation.decisions, amounts)
-    notes = [*_trained_on(state, batch, result), *batch.notes]
+    notes = [*trained_on(state, batch, result), *batch.notes]
     if threshold is not None and (bias := outcome_bias(scored, threshold.value)):
         now, notes = {name: now[name] for name in now.keys() & {"alert_rate", "precision"}}, [bias, *notes]
     rule = parse_rule(evaluation.decisions.rule_for(model.name))
@@ -173,80 +180,3 @@ def check_sources(state: AnalysisState, sources: Sequence[Source], model: str | 
         state = with_file(state, new_file(source))
         scored_rows(state, batch_of(state, state.new_files[-1]), result)
     return state, check_file(state, state.new_files[-1], result)
-
-
-def judged_on(state: AnalysisState, check: Check) -> Evaluation | None:
-    """The evaluation with the file's labelled rows as its judges, and the models that can score them."""
-    evaluation, results = check.evaluation, check.batch.scoring(state)
-    try:
-        rows = row_set(state, check.batch, results)
-    except InputError:
-        return None
-    judged = replace(
-        evaluation,
-        models=tuple(evaluation.model(result.name) for result in results),
-        sets={**evaluation.sets, check.batch.name: rows},
-        roles=replace(evaluation.roles, judging=check.batch.name),
-    )
-    decisions = replace(evaluation.decisions, model=check.model.name)
-    for model in judged.models if evaluation.task == "classification" else ():
-        # A budget of alerts would follow the file's size, where the threshold must stay as it is.
-        if (frozen := thresholds.threshold_of(evaluation, model)).value != thresholds.threshold_of(judged, model).value:
-            decisions = decisions.with_threshold(model.key, frozen.value, evaluation.roles.choosing)
-    return replace(judged, decisions=decisions)
-
-
-def threshold_again(state: AnalysisState, check: Check) -> Threshold:
-    """What the model's rule picks on the file. Raises an `InputError` that says why, if it cannot."""
-    evaluation, name = check.evaluation, check.batch.name
-    if check.threshold is None:
-        raise InputError(f"{evaluation.subject.target!r} is predicted as a number, so there is no threshold to choose.")
-    if parse_rule(rule := evaluation.decisions.rule_for(check.model.name)).kind == "fixed":
-        raise InputError(f"The threshold is fixed at {number(check.threshold.value)}, so no rule can choose it again.")
-    if bias := outcome_bias(check.scored, check.threshold.value):
-        raise InputError.of(bias)
-    sets = {**evaluation.sets, name: row_set(state, check.batch, [state.result(check.model.name)])}
-    on_file = replace(evaluation, sets=sets, roles=Roles(evaluation.roles.judging, name, name))
-    return thresholds.threshold_by_rule(on_file, check.model, rule)
-
-
-def with_threshold_again(state: AnalysisState, check: Check) -> AnalysisState:
-    if (threshold := threshold_again(state, check)).shortfall:
-        raise InputError(threshold.shortfall)
-    return with_threshold_from(state, check.batch.name, check.model.key, threshold.value)
-
-
-def outcome_bias(scored: Scored, threshold: float) -> Note | None:
-    """Where only alerts are looked into, the misses never come to light, and recall would seem perfect."""
-    is_known, flagged = ~np.isnan(scored.actual), scored.scores > threshold
-    if is_known.all() or not is_known.any() or flagged.all() or not flagged.any():
-        return None
-    sides = [is_known[flagged], is_known[~flagged]]
-    shares = [float(side.mean()) for side in sides]
-    if (
-        max(shares) < 1.5 * min(shares)
-        or measure_shift(*(Values(pd.Series(side * 1.0)) for side in sides)).chance > _RISK
-    ):
-        return None
-    text = (
-        f"The outcome is known for {percent(shares[0])} of the flagged rows and {percent(shares[1])} of the others. "
-        "Those rows are no fair sample, so only precision can be judged on them."
-    )
-    return Note("outcomes-follow-flags", text)
-
-
-def _trained_on(state: AnalysisState, batch: Batch, result: Result) -> list[Note]:
-    """Rows that equal training rows, where that is not common among the training rows themselves."""
-    dataset = result.dataset
-
-    def hashed(frame: pd.DataFrame) -> pd.Series:
-        return pd.util.hash_pandas_object(frame[list(dataset.columns)], index=False)
-
-    if result.variant.is_imported or not len(batch.known):
-        return []
-    old = dataset.cache.get("row hashes", lambda: hashed(state.basis.table.frame).iloc[dataset.rows[dataset.train]])
-    shared = batch.cache.get("trained on", lambda: int(hashed(batch.table.frame).iloc[batch.rows].isin(old).sum()))
-    if shared <= len(batch.rows) * (0.01 + 1.5 * old.duplicated(keep=False).mean()):
-        return []
-    are = "is a copy of a training row" if shared == 1 else "are copies of training rows"
-    return [Note("copied-rows", f"{shared:,} of these rows {are}, so the figures flatter the model.")]

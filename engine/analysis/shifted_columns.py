@@ -21,7 +21,7 @@ _MOST_TRIED = 40
 class ColumnShift:
     """`effect` is how far a row's score moves, on average, when this column alone is put back as it was spread.
 
-    It is measured for the most shifted of those that have `is_shifted`.
+    It is measured for the most shifted of those that have `is_shifted`, unless the scores came without their model.
     """
 
     name: str
@@ -32,7 +32,9 @@ class ColumnShift:
 
 def column_shifts(scorer: Scorer, dataset: Dataset, batch: Batch) -> list[ColumnShift]:
     """Shifted columns first, by their effect. Dates are left out, since later rows are bound to have later ones."""
-    names = [name for name in scorer.columns if scorer.table.column(name).kind in ("number", "category")]
+    is_imported = scorer.run.model is None and scorer.run.external is None
+    used = [name for name in (dataset.columns if is_imported else scorer.columns) if name in batch.table.frame]
+    names = [name for name in used if scorer.table.column(name).kind in ("number", "category")]
     old, new = scorer.table.frame[names], batch.table.frame[names]
     old = old if len(dataset.rows) == len(old) else old.iloc[dataset.rows]
     new = new if len(batch.rows) == len(new) else new.iloc[batch.rows]
@@ -42,7 +44,7 @@ def column_shifts(scorer: Scorer, dataset: Dataset, batch: Batch) -> list[Column
         shift = measure_shift(*sides)
         columns.append(ColumnShift(name, shift, shift.is_real(RISK / len(names))))
     columns.sort(key=lambda column: (not column.is_shifted, -column.shift.psi))
-    if tried := [column for column in columns[:_MOST_TRIED] if column.is_shifted]:
+    if tried := [column for column in columns[:_MOST_TRIED] if column.is_shifted and not is_imported]:
         before = old.iloc[_drawn(len(old), dataset.weights)]
         rows = batch.table.frame.iloc[batch.rows[_drawn(len(new), batch.weights)]].reset_index(drop=True)
         scores = scorer.score(replace(batch.table, frame=rows))

@@ -14,7 +14,8 @@ from ..evaluation.thresholds import decision_of
 from ..training.result import Result
 from ..types import Floats, Ints
 from .batches import Batch, batch_of
-from .checking import measures_before, outcome_bias, scored_rows
+from .caveats import outcome_bias
+from .checking import measures_before, scored_rows
 from .state import AnalysisState
 
 MOST_PERIODS = 20

@@ -9,7 +9,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..analysis.checking import Check, check_file, check_sources, judged_on, with_threshold_again
+from ..analysis.checking import Check, check_file, check_sources
+from ..analysis.judging_files import judged_on, with_threshold_again
 from ..analysis.saving import from_path, to_archive
 from ..analysis.scoring import Scorer
 from ..analysis.state import AnalysisState

@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 import pandas as pd
 
-from ..analysis.checking import Check, check_sources, with_threshold_again
+from ..analysis.checking import Check, check_sources
+from ..analysis.judging_files import with_threshold_again
 from ..analysis.saving import from_path, to_archive
 from ..analysis.state import AnalysisState
 from ..data.source import ReadOptions, Source

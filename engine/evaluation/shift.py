@@ -85,7 +85,7 @@ def _quantiles(values: Values, shares: list[float] | Floats) -> Floats:
 
 
 def _number_bins(old: Values, new: Values) -> tuple[list[str], list[Ints]]:
-    sides = [values.cells.to_numpy(dtype=float) for values in (old, new)]
+    sides = [np.ascontiguousarray(values.cells, dtype=float) for values in (old, new)]
     few = np.unique(np.concatenate([side[:200] for side in sides]))
     if len(few) <= _FEW_VALUES + 1:
         few = np.unique(np.concatenate([pd.unique(side) for side in sides]))
@@ -98,7 +98,15 @@ def _number_bins(old: Values, new: Values) -> tuple[list[str], list[Ints]]:
         labels = [f"up to {ends[0]}", *(f"{low} to {high}" for low, high in pairwise(ends)), f"over {ends[-1]}"]
         if cuts[0] == least:  # Where many rows have the least value, lower ones would hide among them.
             cuts, labels = np.append(np.nextafter(least, -np.inf), cuts), [f"under {ends[0]}", ends[0], *labels[1:]]
-    return [*labels, BLANK], [np.where(np.isnan(side), len(labels), np.searchsorted(cuts, side)) for side in sides]
+    return [*labels, BLANK], [_binned(side, cuts) for side in sides]
+
+
+def _binned(cells: Floats, cuts: Floats) -> Ints:
+    """With so few cuts, counting those below is several times as fast as a search."""
+    bins = np.isnan(cells) * np.int8(len(cuts) + 1)
+    for cut in cuts:
+        bins += cells > cut
+    return bins.astype(np.intp)
 
 
 def _distinct_texts(cuts: Floats) -> list[str]:

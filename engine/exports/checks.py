@@ -4,7 +4,8 @@ import math
 from contextlib import suppress
 from typing import Any
 
-from ..analysis.checking import Check, check_file, judged_on, threshold_again
+from ..analysis.checking import Check, check_file
+from ..analysis.judging_files import judged_on, threshold_again
 from ..analysis.state import AnalysisState
 from ..analysis.trends import readable_batches, trend_choices, trend_of
 from ..errors import InputError
@@ -26,8 +27,10 @@ def check_results(state: AnalysisState, check: Check) -> dict[str, Any]:
     subject = {"target": evaluation.subject.target, "task": evaluation.task, "recommended": check.model.name}
     results: dict[str, Any] = summarise(judged) if judged else subject | {"models": {check.model.name: {}}}
     for name, figures in results["models"].items():
-        if (threshold := decision_of(evaluation, evaluation.model(name)).threshold) is not None:
-            figures |= {"threshold": threshold.value, "rule": threshold.reason, "goal_reached": threshold.reached}
+        decision = decision_of(evaluation, evaluation.model(name))
+        for entry, threshold in ((figures, decision.threshold), (figures.get("review", {}), decision.review)):
+            if threshold is not None:
+                entry |= {"threshold": threshold.value, "rule": threshold.reason, "goal_reached": threshold.reached}
     again, trend = None, _trend(state, check)
     with suppress(InputError):
         again = threshold_again(state, check).value
@@ -66,7 +69,8 @@ def check_report(state: AnalysisState, check: Check) -> str:
     ]
     verdict = Headline(check.verdict, _summary(check), facts, [note.text for note in check.caveats])
     sections = [Section("Before and now", "Ranges are 95% intervals.", measures_table(check)), *_evidence(state, check)]
-    return build_new_rows_report(judged_on(state, check) or check.evaluation, verdict, sections)
+    judged = judged_on(state, check) if "recall" in check.holding.movements else None
+    return build_new_rows_report(judged or check.evaluation, verdict, sections)
 
 
 def new_rows_sections(state: AnalysisState) -> list[Section]:

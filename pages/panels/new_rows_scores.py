@@ -5,7 +5,7 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
-from engine.analysis.scoring import score_file
+from engine.analysis.scoring import review_in_force, score_file, why_not_at_base_rate
 from engine.analysis.state import AnalysisState, NewFile
 from engine.cache import Cache
 from engine.storage.spreadsheet import to_csv
@@ -23,9 +23,12 @@ def download(state: AnalysisState, result: Result, file: NewFile) -> None:
         reasons = REASONS * st.toggle(
             "With reasons", help=f"Adds the {REASONS} columns that raise the score of {rows} most."
         )
+    at_base_rate = not why_not_at_base_rate(state, result) and st.toggle(
+        "At the base rate in use", help="Adds each score as a probability at the base rate that is set under Costs."
+    )
 
     def scored_rows() -> bytes:
-        scored = score_file(state, result, file.source, reasons)
+        scored = score_file(state, result, file.source, reasons, at_base_rate=at_base_rate)
         return to_csv(scored.rows, like=scored.reading)
 
     button.download_button(
@@ -41,12 +44,10 @@ def download(state: AnalysisState, result: Result, file: NewFile) -> None:
 def preview(state: AnalysisState, result: Result, file: NewFile) -> None:
     def highest() -> pd.DataFrame:
         scored = score_file(state, result, file.source)
-        # The file's own cells are all text, so the first column of numbers is the score.
-        names = list(scored.rows.columns)
-        own = names.index(scored.rows.select_dtypes("number").columns[0])
-        return scored.rows.nlargest(PREVIEW_ROWS, names[own])[names[own:] + names[:own]]
+        order = list(dict.fromkeys([*scored.added, *scored.rows.columns]))
+        return scored.rows.nlargest(PREVIEW_ROWS, order[0])[order]
 
-    key = (file.id, file.source.options, result.key, state.threshold(result))
+    key = (file.id, file.source.options, result.key, state.threshold(result), review_in_force(state, result))
     rows = session.kept("scored", Cache).latest("file", key, highest)
     config = {rows.columns[0]: st.column_config.NumberColumn(format="%.4g")}
     st.dataframe(rows, hide_index=True, column_config=config)

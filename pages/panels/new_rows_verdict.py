@@ -3,7 +3,8 @@
 import streamlit as st
 
 from engine.analysis.batches import row_set
-from engine.analysis.checking import Check, threshold_again
+from engine.analysis.checking import Check
+from engine.analysis.judging_files import threshold_again
 from engine.analysis.session import Analysis
 from engine.analysis.state import AnalysisState, NewFile
 from engine.errors import InputError
