@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError
-from ..evaluation.decisions import Decisions, Pin
+from ..evaluation.decisions import Decisions, Pin, Segmenting
 from ..evaluation.evaluation import Candidate, Evaluation
 from ..evaluation.thresholds import is_worth_reserving, pinned
 from .session import Analysis
@@ -19,6 +19,8 @@ def apply_action(analysis: Analysis, action: Action) -> None:
         analysis.decide(lambda decisions: decisions.with_terms(**action["changes"]))
     elif action["type"] == "no-costs":
         analysis.decide(Decisions.without_costs)
+    elif action["type"] == "report-segments":
+        analysis.decide(lambda decisions: decisions.with_reported(segmenting_seen(action), action["isOn"]))
     elif action["type"] == "unpin":
         analysis.decide(
             lambda decisions: decisions.without_pin(action["key"], action["threshold"], action.get("review"))
@@ -43,6 +45,11 @@ def model_seen(evaluation: Evaluation, action: Action) -> Candidate:
     if not same_scores:
         raise InputError(f"{action['model']} has been refitted or removed elsewhere, so that was not done.", "stale")
     return next((model for model in same_scores if model.name == action["model"]), same_scores[0])
+
+
+def segmenting_seen(action: Action) -> Segmenting:
+    asked = action["asked"]
+    return Segmenting(asked["column"], tuple(sorted(set(map(float, asked["edges"])))), asked["reference"])
 
 
 def _pin_seen(model: Candidate, action: Action) -> Pin:

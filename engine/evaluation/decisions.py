@@ -41,6 +41,16 @@ class Pin:
     review_part: str = "test"
 
 
+@storable("segmenting")
+@dataclass(frozen=True)
+class Segmenting:
+    """A column to divide the rows by, any `edges` of the user's own ranges, and the segment to compare with."""
+
+    column: str
+    edges: tuple[float, ...] = ()
+    reference: str | None = None
+
+
 @storable("decisions")
 @dataclass(frozen=True)
 class Decisions:
@@ -68,6 +78,7 @@ class Decisions:
     spare_costs: Costs = field(default_factory=Costs)
     review_rule: str | None = None
     review_by_hand: dict[str, HandSet] = field(default_factory=dict)
+    reported_segments: tuple[Segmenting, ...] = ()
 
     def __post_init__(self) -> None:
         for spelling in self._rules:
@@ -154,6 +165,11 @@ class Decisions:
         own_rules = {name: current(rule) for name, rule in self.own_rules.items()}
         review_rule = self.review_rule and current(self.review_rule, for_review)
         return replace(self, rule=current(self.rule), own_rules=own_rules, review_rule=review_rule)
+
+    def with_reported(self, segmenting: Segmenting, is_reported: bool) -> "Decisions":
+        """The report has each column once."""
+        others = tuple(other for other in self.reported_segments if other.column != segmenting.column)
+        return replace(self, reported_segments=(*others, segmenting) if is_reported else others)
 
     def rekeyed(self, keys: Mapping[str, str]) -> "Decisions":
         """With new keys for the same scores. Numbers that belong to any others are dropped."""

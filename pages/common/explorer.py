@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, replace
 
+import pandas as pd
 import streamlit as st
 
-from engine.analysis.actions import Action, apply_action, model_seen
+from engine.analysis.actions import Action, apply_action, model_seen, segmenting_seen
 from engine.analysis.library import autosave_of
 from engine.analysis.session import Analysis
 from engine.evaluation.counts import Cell
+from engine.evaluation.decisions import Segmenting
+from engine.storage.spreadsheet import to_csv
 from engine.views.explorer import assets
 from engine.views.explorer.payload import dashboard_payload
 from engine.views.explorer.scenes import Scene, with_scenes
@@ -38,7 +41,7 @@ class TabView:
     """What one browser tab is looking at. Unlike the decisions, it is not saved."""
 
     part: str = ""
-    segment_column: str | None = None
+    segmenting: Segmenting | None = None
     open_cell: OpenCell | None = None
 
 
@@ -54,7 +57,10 @@ def show(analysis: Analysis, strip_for: str | None = None) -> TabView:
         evaluation = replace(evaluation, decisions=replace(evaluation.decisions, model=strip_for))
     if view.part not in evaluation.shown_sets:
         view.part = evaluation.roles.judging
-    payload = dashboard_payload(evaluation, view.part, view.segment_column)
+    payload = dashboard_payload(evaluation, view.part, view.segmenting if strip_for is None else None)
+    if segments := payload.data["segments"]:
+        decision = {"model": segments["model"], "threshold": segments["threshold"]}
+        segments["csv"] = to_csv(pd.DataFrame(segments["rows"]).assign(**decision)).decode()
     payload = with_scenes(payload, _scenes(analysis))
     offers: dict[str, Offer] = session.kept("explorer-offers", dict)
     for name in offers.keys() ^ payload.scores.keys():
@@ -94,7 +100,7 @@ def _carry_out(analysis: Analysis, view: TabView, action: Action) -> None:
         case "part":
             view.part = action["part"]
         case "segments":
-            view.segment_column = action["column"]
+            view.segmenting = segmenting_seen(action) if action["asked"] else None
         case "rows":
             view.open_cell = OpenCell(action["cell"], model_seen(analysis.evaluation, action).name, action["threshold"])
         case _:

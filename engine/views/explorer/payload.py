@@ -8,20 +8,18 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
-import pandas as pd
-from pandas.api.types import is_numeric_dtype, is_string_dtype
+from pandas.api.types import is_numeric_dtype
 
 from ...evaluation import thresholds
-from ...evaluation.counts import CELLS
-from ...evaluation.decisions import DEFAULT_REVIEW_RULE
+from ...evaluation.decisions import DEFAULT_REVIEW_RULE, Segmenting
 from ...evaluation.evaluation import Candidate, Evaluation
 from ...evaluation.promise import against_promise
 from ...evaluation.rule_kinds import rule_menu
-from ...evaluation.segments import MOST_SEGMENTS, by_segment
 from ...evaluation.spelling import parse_rule
 from ...wording import number
 from ..theme import GUIDE, NEGATIVE, PLOTLY_CONFIG, POSITIVE, inert
-from .packing import or_null, pack_scores
+from .packing import pack_scores
+from .segmenting import segment_columns, segments_data
 
 
 @dataclass(frozen=True)
@@ -38,21 +36,25 @@ def offline_data(evaluation: Evaluation) -> dict[str, Any]:
         return {"explorer": None, "scores": {}}
     payload = _payload(evaluation, [evaluation.roles.judging], is_live=False)
     packed = {name: gzip.compress(pack(), 1, mtime=0) for name, pack in payload.scores.items()}
-    return {"explorer": payload.data, "scores": {name: b64encode(scores).decode() for name, scores in packed.items()}}
+    part, asked = evaluation.roles.judging, evaluation.decisions.reported_segments
+    data = payload.data | {
+        "segmentsInReport": [table for each in asked if (table := segments_data(evaluation, part, each))]
+    }
+    return {"explorer": data, "scores": {name: b64encode(scores).decode() for name, scores in packed.items()}}
 
 
-def dashboard_payload(evaluation: Evaluation, part: str, segment_column: str | None) -> Payload:
+def dashboard_payload(evaluation: Evaluation, part: str, segmenting: Segmenting | None) -> Payload:
     payload = _payload(evaluation, evaluation.shown_sets, is_live=True)
     table, subject = evaluation.sets[part].table, evaluation.subject
     dtypes = {name: dtype for name, dtype in table.dtypes.items() if name != subject.target}
-    segment_columns = _segment_columns(dtypes, set(subject.predictors))
     data = payload.data | {
         "part": part,
         "rules": rule_menu(),
         "firstReviewRule": DEFAULT_REVIEW_RULE,
         "amountColumns": [name for name, dtype in dtypes.items() if is_numeric_dtype(dtype)],
-        "segmentColumns": segment_columns,
-        "segments": _segments(evaluation, part, segment_column) if segment_column in segment_columns else None,
+        "segmentColumns": segment_columns(evaluation, part),
+        "segments": segments_data(evaluation, part, segmenting),
+        "reportedSegments": list(map(asdict, evaluation.decisions.reported_segments)),
         "alertsAmong": f"{number(thresholds.terms_of(evaluation).volume or 0)} {subject.unit}",
         "hasReservedRows": evaluation.roles.guaranteeing is not None,
     }
@@ -96,16 +98,6 @@ def _payload(evaluation: Evaluation, parts: Sequence[str], is_live: bool) -> Pay
         "plotlyConfig": PLOTLY_CONFIG,
     }
     return Payload(data, scores)
-
-
-def _segment_columns(dtypes: dict[str, Any], predictors: set[str]) -> list[str]:
-    """The first is shown unasked, so predictors with a few levels lead, and identifiers come last."""
-
-    def rank(name: str) -> tuple[bool, bool]:
-        is_category = isinstance(dtypes[name], pd.CategoricalDtype)
-        return not (is_category and len(dtypes[name].categories) <= MOST_SEGMENTS), name not in predictors
-
-    return sorted((name for name, dtype in dtypes.items() if not is_string_dtype(dtype)), key=rank)
 
 
 def _pack(evaluation: Evaluation, model: Candidate, part: str, raw: bool = False) -> bytes:
@@ -162,18 +154,3 @@ def _cost_range(evaluation: Evaluation, model: Candidate) -> dict[str, Any] | No
     _, *ends = thresholds.cost_of(evaluation, model, threshold)
     seen = {"key": model.key, "part": evaluation.roles.judging, "threshold": threshold}
     return seen | {"range": ends} if all(map(math.isfinite, ends)) else None
-
-
-def _segments(evaluation: Evaluation, part: str, column: str) -> dict[str, Any]:
-    model = thresholds.chosen_model(evaluation)
-    threshold = thresholds.threshold_of(evaluation, model).value
-    segments = by_segment(evaluation.scored(model, part), threshold, evaluation.sets[part].column(column, model.key))
-    rows = [
-        {
-            "name": name,
-            "counts": {cell: getattr(segments.counts, cell)[index].item() for cell in CELLS},
-            "intervals": {rate: [or_null(end[index]) for end in ends] for rate, ends in segments.intervals.items()},
-        }
-        for index, name in enumerate(segments.names)
-    ]
-    return {"column": column, "key": model.key, "part": part, "threshold": threshold, "rows": rows}

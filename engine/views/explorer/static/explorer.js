@@ -11,7 +11,7 @@ import { presentation } from "./presentation.js";
 import { offerSaving } from "./saving.js";
 import { scenesPanel } from "./scenes.js";
 import { scorePanel } from "./score_charts.js";
-import { segmentPanel } from "./segments.js";
+import { reportedSegmentsPanel, segmentPanel } from "./segments.js";
 import { sentencePanel } from "./sentence.js";
 import { sliderPanel } from "./slider.js";
 import { matrixStill } from "./stills.js";
@@ -60,7 +60,7 @@ export function createExplorer(host, firstData) {
   const zones = zonesPanel(store);
   const pictures = [matrixPanel(store), rocPanel(store), precisionRecallPanel(store)];
   offerSaving(pictures[0].element, host.plotly, () => matrixStill(store));
-  const below = [mainMetrics(store), pinsPanel(store), scenesPanel(store), tabs];
+  const below = [mainMetrics(store), pinsPanel(store), scenesPanel(store), tabs, reportedSegmentsPanel(store)];
   const panels = [top, slider, sentence, zones, ...pictures, ...below];
   const elements = (...some) => some.map((panel) => panel.element);
   body.append(

@@ -53,21 +53,23 @@ export function interpret(text, { isPercent, isShare, isWhole, isOpen, limits = 
   return { value, remark: isPlain ? "" : `Read as ${said(value)}, not ${said(found.find((each) => each !== value))}.` };
 }
 
-/** A text box and the remark that goes beside it. `kind()` describes it to `interpret`, and may give a `blank` value. */
-export function numberField(selector, attributes, kind) {
+/** The place beside an input where it says what it made of a text. */
+export function remarkBeside(input) {
   const remark = el("small.remark", { id: newId(), role: "status" });
-  const input = el(`input${selector}`, {
-    type: "text",
-    autocomplete: "off",
-    "aria-describedby": remark.id,
-    ...attributes,
-  });
-  let shown;
+  input.setAttribute("aria-describedby", remark.id);
   function say(text, isRefused) {
-    remark.textContent = text;
+    remark.textContent = text.trim();
     input.setAttribute("aria-invalid", isRefused);
     remark.classList.toggle("sk-refused", isRefused);
   }
+  return { remark, say };
+}
+
+/** A text box and the remark that goes beside it. `kind()` describes it to `interpret`, and may give a `blank` value. */
+export function numberField(selector, attributes, kind) {
+  const input = el(`input${selector}`, { type: "text", autocomplete: "off", ...attributes });
+  const { remark, say } = remarkBeside(input);
+  let shown;
   return {
     input,
     remark,
