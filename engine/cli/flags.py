@@ -1,6 +1,8 @@
 """From the run command's options to an analysis's settings. An option that would have no effect is refused."""
 
 import json
+import math
+import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -13,6 +15,7 @@ from ..evaluation.business import Costs
 from ..evaluation.counts import CELLS
 from ..evaluation.decisions import RESERVED_SHARE, Decisions
 from ..evaluation.spelling import parse_rule
+from ..evaluation.typed import read_number
 from ..models.parameters import WholeNumbers
 from ..models.registry import DEFAULT_MODELS, MAIN_MODELS, model_spec
 from ..training.sampling import Sampling
@@ -27,6 +30,7 @@ _FOR_CLASSES = (
     "below",
     "blank_means_no",
     "rule",
+    "review_rule",
     "costs",
     "amount_column",
     "base_rate",
@@ -76,25 +80,33 @@ def _decisions(flags: Flags) -> Decisions:
     if not flags["costs"] and flags["amount_column"] is None:
         return Decisions(**given(flags, Decisions))
     rule = parse_rule(spelling := flags["rule"] or "cost")
-    amounts = {cell: _amount(cell, text) for cell, text in pairs(flags["costs"], "--cost")}
+    amounts = dict(part for cell, text in pairs(flags["costs"], "--cost") for part in _parts(cell, text))
+    if flags["amount_column"] is None and any(name.endswith("_share") for name in amounts):
+        raise InputError("A cost in percent is a share of each row's amount: name its column with --amount-column.")
+    if "review" in amounts and flags["review_rule"] is None:
+        raise InputError("--cost review has no effect without --review-rule.")
     if rule.kind == "cost" and rule.numbers:
         _refuse(flags, ("costs",), f"beside --rule {spelling}, which has its own")
         amounts = dict(zip(("fp", "fn"), rule.numbers, strict=True))
-    if rule.kind == "cost" and amounts.keys().isdisjoint({"fp", "tn"}):
+    priced = {name.removesuffix("_share") for name in amounts}
+    if rule.kind == "cost" and priced.isdisjoint({"fp", "tn"}):
         raise InputError("The least cost depends on what a false alarm costs too: add --cost fp=AMOUNT.")
-    if rule.kind == "cost" and amounts.keys().isdisjoint({"fn", "tp"}) and flags["amount_column"] is None:
+    if rule.kind == "cost" and priced.isdisjoint({"fn", "tp"}) and flags["amount_column"] is None:
         raise InputError("The least cost depends on what a miss costs too: add --cost fn=AMOUNT or --amount-column.")
     costs = Costs(**dict.fromkeys(CELLS, 0.0) | amounts, amount_column=flags["amount_column"])
     return Decisions(**given({**flags, "rule": spelling, "costs": costs}, Decisions))
 
 
-def _amount(cell: str, text: str) -> float:
-    if cell not in CELLS:
-        raise InputError(f"--cost is for {listing(CELLS, 'or')}, not {cell!r}.")
-    try:
-        return float(text)
-    except ValueError:
-        raise InputError(f"The cost for {cell} must be a number, not {text!r}.") from None
+def _parts(cell: str, text: str) -> list[tuple[str, float]]:
+    """The fields of `Costs` that a cost such as '20+45%' sets."""
+    if cell not in (*CELLS, "review"):
+        raise InputError(f"--cost is for {listing([*CELLS, 'review'], 'or')}, not {cell!r}.")
+    terms = re.split(r"(?<=[0-9%])\s*\+|(?<=[0-9%])(?=-)", text.strip())
+    parts = {cell + "_share" * term.endswith("%"): read_number(term) for term in terms}
+    if len(parts) < len(terms) or any(map(math.isnan, parts.values())) or "review_share" in parts:
+        forms = "a number" if cell == "review" else "a number, a percentage or both, as in 20+45%"
+        raise InputError(f"The cost for {cell} must be {forms}, not {text!r}.")
+    return list(parts.items())
 
 
 def _variants(flags: Flags) -> tuple[Variant, ...]:

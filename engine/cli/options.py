@@ -1,5 +1,6 @@
 """The command line's options, in the groups that commands share."""
 
+import math
 from collections.abc import Callable
 from dataclasses import fields
 from functools import reduce
@@ -8,6 +9,7 @@ from typing import Any
 from click import option
 
 from ..errors import InputError
+from ..evaluation.typed import read_number
 
 # The value of each option by its name: None or () where it was not given.
 Flags = dict[str, Any]
@@ -15,6 +17,17 @@ Flags = dict[str, Any]
 
 def group(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return lambda command: reduce(lambda decorated, add: add(decorated), reversed(options), command)
+
+
+def _typed(least: float, most: float) -> Callable[[str], float]:
+    """An option's type that reads a number as the dashboard's fields do."""
+
+    def read(text: str) -> float:
+        if math.isnan(value := read_number(text, (least, most))) or (most > 1 and text.endswith("%")):
+            raise ValueError(f"{text!r} is not a number{' of rows' * (most > 1)}.")
+        return value
+
+    return read
 
 
 scheduler = option("--scheduler", metavar="ADDRESS", help="Fit on the Dask cluster with this scheduler.")
@@ -37,10 +50,19 @@ deciding = group(
         "--rule",
         help="Such as f1, recall:0.8, alerts:50 or guaranteed-recall:0.8. Default: youden, or cost given costs.",
     ),
-    option("--cost", "costs", multiple=True, metavar="CELL=AMOUNT", help="For tp, fp, fn or tn. A gain is negative."),
-    option("--amount-column", metavar="COLUMN", help="Adds each row's own amount to the cost of missing it."),
-    option("--base-rate", type=float, help="The share of positives expected in use."),
-    option("--volume", type=float, help="The number of rows expected in use."),
+    option(
+        "--review-rule", metavar="RULE", help="Adds a lower threshold for review, such as alerts:50 for the next 50."
+    ),
+    option(
+        "--cost",
+        "costs",
+        multiple=True,
+        metavar="CELL=AMOUNT",
+        help="For tp, fp, fn, tn or review: a sum, a share of the amount, or both (fn=20+45%). A gain is negative.",
+    ),
+    option("--amount-column", metavar="COLUMN", help="Each row's amount. By default a miss costs all of it."),
+    option("--base-rate", type=_typed(0, 1), metavar="SHARE", help="The share of positives expected in use."),
+    option("--volume", type=_typed(0, math.inf), metavar="ROWS", help="The number of rows expected in use."),
 )
 
 

@@ -11,10 +11,16 @@ from ..storage.spreadsheet import to_csv
 
 
 def score_rows(
-    folder: Path, file: Path, model: str | None, options: ReadOptions, for_excel: bool, reasons: int
+    folder: Path,
+    file: Path,
+    model: str | None,
+    options: ReadOptions,
+    for_excel: bool,
+    reasons: int,
+    at_base_rate: bool = False,
 ) -> None:
     source, state = Source.mapped(file, options), from_path(folder, with_file=False)
-    scored = score_file(state, state.result(model), source, reasons)
+    scored = score_file(state, state.result(model), source, reasons, at_base_rate=at_base_rate)
     for note in scored.notes:
         click.echo(note.with_flags(), err=True)
     # Programs get one dialect, whatever the file's was.

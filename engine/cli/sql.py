@@ -21,6 +21,7 @@ from ..wording import listing
 def sql(folder: Path, model: str | None, dialect: str, table: str) -> None:
     """Print a query that adds a score and a flag to a table's rows. DIR is the output of run, or an analysis file."""
     from ..analysis.saving import from_path
+    from ..analysis.scoring import review_in_force
     from ..inspection.rule_export import has_rules
     from ..inspection.sql.query import rules_sql
 
@@ -30,6 +31,6 @@ def sql(folder: Path, model: str | None, dialect: str, table: str) -> None:
         others = listing([repr(other.name) for other in state.results if has_rules(other)], "or")
         advice = f"Choose {others} with --model." if others else "Fit a tree or PRIM."
         raise InputError(f"{result.name} is not a list of rules, so it cannot be written as SQL. {advice}")
-    basis = state.basis
-    query = rules_sql(result, state.threshold(result), basis.table, basis.source, dialect=dialect, relation=table)
+    basis, threshold, review = state.basis, state.threshold(result), review_in_force(state, result)
+    query = rules_sql(result, threshold, basis.table, basis.source, dialect=dialect, relation=table, review=review)
     click.echo(query.encode(), nl=False)

@@ -75,6 +75,7 @@ def rules_sql(
         heading += f"-- A row is flagged when its score is above {exact(threshold)}.\n"
         answers["flagged"] = case([(above(threshold), "1")], "0")
         if review is not None:
+            heading += f"-- Any other is reviewed when its score is above {exact(review)}.\n"
             verdicts = [(above(threshold), sql_text("flag")), (above(review), sql_text("review"))]
             answers["decision"] = case(verdicts, sql_text("pass"))
     answers = {_free(name, table.frame.columns): value for name, value in answers.items()}
