@@ -29,7 +29,7 @@ from .harness import HERE, PEER_PYTHON
 MODELS = tuple(f"model {number}" for number in range(1, 7))
 
 # A message posted from an animation frame arrives once that frame has been laid out and painted.
-_AFTER_PAINT = """() => {
+AFTER_PAINT = """() => {
     window.afterPaint = then => requestAnimationFrame(() => {
         const channel = new MessageChannel();
         channel.port1.onmessage = () => then(performance.now());
@@ -69,16 +69,21 @@ def time_ours(page: Page, analysis: Analysis, server: Server, moves: int = 300) 
         page.goto(f"{server.url}/thresholds?analysis={analysis.id}")
         page.locator(".sk-pictures .sk-minor-marker:visible").nth(2 * (len(MODELS) - 1) - 1).wait_for()
         page.locator(".sk-cut:visible").nth(1).wait_for()
-        page.evaluate(_AFTER_PAINT)
-        slider = page.get_by_test_id("threshold-slider")
-        places = _points(slider, 0.5 + 0.45 * np.sin(np.arange(moves + 1) / 20))
-        page.mouse.move(*places[0])
-        page.mouse.down()
-        page.evaluate(_TIME_MOVES)
-        for place in places[1:]:
-            page.mouse.move(*place)
-        page.mouse.up()
-        return page.evaluate("waits")
+        return time_drag(page, moves)
+
+
+def time_drag(page: Page, moves: int) -> list[float]:
+    """Milliseconds from each move of the pointer to the painted frame. Once for each loading of a page."""
+    page.evaluate(AFTER_PAINT)
+    slider = page.get_by_test_id("threshold-slider")
+    places = _points(slider, 0.5 + 0.45 * np.sin(np.arange(moves + 1) / 20))
+    page.mouse.move(*places[0])
+    page.mouse.down()
+    page.evaluate(_TIME_MOVES)
+    for place in places[1:]:
+        page.mouse.move(*place)
+    page.mouse.up()
+    return page.evaluate("waits")
 
 
 def time_peer(page: Page, analysis: Analysis, stopped: Server, python: Path, releases: int = 12) -> list[float]:
@@ -91,7 +96,7 @@ def time_peer(page: Page, analysis: Analysis, stopped: Server, python: Path, rel
             _open_when_up(page, stopped.url, peer)
             page.locator(".js-plotly-plot .scatterlayer .trace").nth(2).wait_for(state="attached")
             page.wait_for_load_state("networkidle")
-            page.evaluate(_AFTER_PAINT)
+            page.evaluate(AFTER_PAINT)
             page.evaluate(_TIME_RELEASES)
             slider = page.locator("[id^=cutoffconnector-cutoff-]").filter(has=page.get_by_role("slider")).last
             slider.scroll_into_view_if_needed()

@@ -44,5 +44,5 @@ with heading:
     )
 with st.spinner("Drawing"):
     views[view or next(iter(views))](analysis, result, analysis.state.threshold(result))
-if result.model is None:
+if result.model is None and view != "One row":
     st.caption("These scores came without their model, so there is nothing to look inside.")

@@ -14,6 +14,8 @@ from . import row_list
 def show(analysis: Analysis, counts: RegionCounts, inside: Callable[[Ints], Ints], first: Sequence[str] = ()) -> None:
     """`inside` keeps those of some rows that lie in the region. The target and the columns in `first` lead."""
     parts = {f"{part.title()} rows": rows for part, rows in counts.part_rows.items()}
-    part = st.segmented_control("The rows in it", list(parts), default="Training rows", required=True)
+    part = None
+    if len(parts) > 1:
+        part = st.segmented_control("The rows in it", list(parts), default="Training rows", required=True)
     numbers = counts.result.dataset.rows[inside(parts[part or "Training rows"])]
     row_list.of_table(analysis, counts.result, numbers, "region-row", first)

@@ -15,6 +15,7 @@ from engine.inspection.explainer import Explainer
 from engine.inspection.phrasing import cell_text
 from engine.models.rules import amount_text, in_calendar_order
 from engine.models.schema import MOST_LEVELS
+from engine.wording import shorten_apart
 from pages.common import session
 from pages.common.text import plain
 
@@ -28,6 +29,11 @@ class _Trial:
     key: str
     starts: dict[str, Any] = field(default_factory=dict)
     round: int = 0
+
+    @property
+    def fields(self) -> str:
+        """The start of their keys."""
+        return f"what-if-{self.key}-{self.round}"
 
     def restart(self, starts: dict[str, Any]) -> None:
         self.starts, self.round = starts, self.round + 1
@@ -49,15 +55,16 @@ def show(card: RowCard, place: str) -> None:
 @st.fragment
 def _fields(card: RowCard, explainer: Explainer, trial: _Trial, ranked: list[str]) -> None:
     """On its own, so that an edit reruns nothing else."""
-    key, answer = f"what-if-{trial.key}-{trial.round}", st.container(key=f"what-if-answer-{trial.key}")
+    key, answer = trial.fields, st.container(key=f"what-if-answer-{trial.key}")
     names = list(dict.fromkeys([*trial.starts, *ranked[:_FIELDS]]))
     grid, others = st.grid(min_column_width=150), [name for name in ranked if name not in names]
     if others:
         options: dict[str, Any] = {"placeholder": "Change other columns", "label_visibility": "collapsed"}
         names += st.multiselect("Other columns", others, key=f"{key}-{card.result.key}", **options)
+    with grid:
+        labels = dict(zip(names, shorten_apart(names, 22), strict=True))
+        entered = {name: _field(card, explainer, trial, name, label) for name, label in labels.items()}
     try:
-        with grid:
-            entered = {name: _field(card, explainer, trial, name, f"{key}-field-{name}") for name in names}
         edits = {name: _value(explainer, name, text) for name, text in entered.items() if text is not None}
         verdict = card.verdict(explainer.what_if(card.row.frame, edits))
     except InputError as error:
@@ -69,7 +76,7 @@ def _fields(card: RowCard, explainer: Explainer, trial: _Trial, ranked: list[str
         st.button("Reset", key=f"{key}-reset", type="tertiary", disabled=not edits, on_click=trial.restart, args=({},))
 
 
-def _field(card: RowCard, explainer: Explainer, trial: _Trial, name: str, key: str) -> str | None:
+def _field(card: RowCard, explainer: Explainer, trial: _Trial, name: str, label: str) -> str | None:
     """What the field holds, or None while that is the row's own value. An empty text is a gap."""
     column, cell = explainer.table.column(name), card.row.frame[name].iloc[0]
 
@@ -79,12 +86,13 @@ def _field(card: RowCard, explainer: Explainer, trial: _Trial, name: str, key: s
         return amount_text(value, name) if column.kind == "number" else cell_text(column, value)
 
     own, start = written(cell), written(trial.starts.get(name, cell))
-    label = plain(f"{name} ({column.unit})" if column.unit else name)
+    options: dict[str, Any] = {"key": f"{trial.fields}-field-{name}", "help": None if label == name else plain(name)}
+    label = plain(f"{label} ({column.unit})" if column.unit else label)
     if column.kind in ("number", "date"):
-        text = st.text_input(label, start, key=key, placeholder="missing", live="0ms", autocomplete="off")
+        text = st.text_input(label, start, placeholder="missing", live="0ms", autocomplete="off", **options)
     else:
         levels = list(dict.fromkeys([*_levels(explainer, name), own, start, ""]))
-        text = st.selectbox(label, levels, levels.index(start), lambda level: level or "(missing)", key=key)
+        text = st.selectbox(label, levels, levels.index(start), lambda level: level or "(missing)", **options)
     return None if text == own else text
 
 
