@@ -27,7 +27,7 @@ _TIME_EDITS = """() => {
     window.edits = [];
     let typedAt = null;
     addEventListener("keydown", event => typedAt = event.timeStamp, true);
-    const answer = () => document.querySelector("[class*=st-key-what-if-answer]")?.textContent;
+    const answer = () => document.querySelector("[data-testid=what-if-answer]")?.textContent;
     let shown = answer();
     new MutationObserver(() => {
         if (answer() === shown || typedAt === null) return;
@@ -62,16 +62,17 @@ def measure(page: Page, url: str) -> Iterator[tuple[str, list[float]]]:
 
 def _time_edits(page: Page, edits: int = 20) -> list[float]:
     """A digit is typed and deleted in turn, which changes the answer's words even where the score stays."""
+    page.get_by_test_id("what-if-answer").wait_for()
     if not (field := page.get_by_role("textbox", name="balance")).count():
-        pick(page, "Other columns", "balance")
+        page.get_by_label("Change another column").select_option("balance")
     field.press("End")
     page.evaluate(AFTER_PAINT)
     page.evaluate(_TIME_EDITS)
-    for edit in range(edits):
+    for edit in range(2 * edits):
         page.keyboard.press("Backspace" if edit % 2 else "7")
         page.wait_for_function(f"edits.length > {edit}")
-        page.wait_for_timeout(300)
-    return page.evaluate("edits")
+        page.wait_for_timeout(100)
+    return page.evaluate("edits")[::2]  # Going back to the row's own value needs no server.
 
 
 def write(page: Page, url: str) -> None:

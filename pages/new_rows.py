@@ -32,7 +32,7 @@ panels = {
     "What has shifted": lambda: new_rows_evidence.shifts(check),
     "Before and now": lambda: new_rows_evidence.measures(check),
     "Trend": lambda: new_rows_evidence.trend(state, check),
-    "Scored rows": lambda: new_rows_scores.preview(state, result, file),
+    "Scored rows": lambda: new_rows_scores.preview(analysis, state, result, file),
     "How it was read": lambda: new_rows_files.reading(analysis, file, check),
 }
 tabs.show(panels, "new-rows-tab")

@@ -11,6 +11,8 @@ from starlette.routing import Route
 
 from engine.views.explorer import assets
 
+from . import what_if_route
+
 FOLDER = "explorer-files"
 # Compressing megabytes for every request takes longer than sending them.
 _UNCOMPRESSED = {"Content-Encoding": "identity"}
@@ -68,4 +70,5 @@ def _scores(request: Request) -> Response:
 ROUTES = [
     Route(f"/{{base:path}}{FOLDER}/scripts/{{version}}/{{name}}", _script),
     Route(f"/{{base:path}}{FOLDER}/scores/{{token}}", _scores),
+    Route(f"/{{base:path}}{FOLDER}/what-if/{{token}}", what_if_route.reply, methods=["POST"]),
 ]

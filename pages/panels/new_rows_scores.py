@@ -6,11 +6,14 @@ import pandas as pd
 import streamlit as st
 
 from engine.analysis.scoring import review_in_force, score_file, why_not_at_base_rate
+from engine.analysis.session import Analysis
 from engine.analysis.state import AnalysisState, NewFile
 from engine.cache import Cache
 from engine.storage.spreadsheet import to_csv
 from engine.training.result import Result
 from pages.common import session
+
+from . import row_list
 
 PREVIEW_ROWS = 200
 REASONS = 3
@@ -41,7 +44,7 @@ def download(state: AnalysisState, result: Result, file: NewFile) -> None:
     )
 
 
-def preview(state: AnalysisState, result: Result, file: NewFile) -> None:
+def preview(analysis: Analysis, state: AnalysisState, result: Result, file: NewFile) -> None:
     def highest() -> pd.DataFrame:
         scored = score_file(state, result, file.source)
         order = list(dict.fromkeys([*scored.added, *scored.rows.columns]))
@@ -50,5 +53,5 @@ def preview(state: AnalysisState, result: Result, file: NewFile) -> None:
     key = (file.id, file.source.options, result.key, state.threshold(result), review_in_force(state, result))
     rows = session.kept("scored", Cache).latest("file", key, highest)
     config = {rows.columns[0]: st.column_config.NumberColumn(format="%.4g")}
-    st.dataframe(rows, hide_index=True, column_config=config)
+    row_list.of_file(analysis, result, rows, file.source, column_config=config)
     st.caption(f"The {len(rows):,} with the highest scores. The download has every row.")

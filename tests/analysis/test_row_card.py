@@ -11,7 +11,9 @@ import pytest
 from engine.analysis.row_card import RowCard, _beside, reported_cards
 from engine.analysis.rows import Row, find_rows, table_row, worst_mistake
 from engine.analysis.saving import from_archive, to_archive
-from engine.analysis.scoring import Scorer
+from engine.analysis.scoring import Scorer, score_file
+from engine.analysis.what_if import WhatIf
+from engine.errors import InputError
 from engine.evaluation.decisions import Decisions
 from engine.exports.documents import report_of
 from engine.inspection.inspector import Inspector
@@ -76,6 +78,21 @@ def test_a_row_between_the_two_thresholds_goes_to_review(analysis):
     reviewed = replace(card, state=replace(card.state, decisions=decisions))
     assert "sent to review" in reviewed.headline
     assert reviewed.scores["Decision"].iloc[1] == "sent to review" != card.scores["Decision"].iloc[1]
+
+
+def test_typed_values_score_as_the_same_row_would_in_a_file(analysis, table):
+    card, edited = card_of(analysis, 4), table.head(50).copy()
+    edited.loc[4, ["amount", "age", "opened", "region"]] = 1250.5, np.nan, pd.Timestamp("2025-03-01"), "Süd"
+    score = score_file(analysis.state, card.result, source_of(edited)).rows["score"].iloc[4]
+    what_if = WhatIf(card, card.explainer)
+    assert card.verdict(score) in what_if.answer(
+        {"amount": "1,250.5", "age": " ", "opened": "2025-03-01", "region": "Süd"}
+    )
+    own = {name: what_if.field(name)["own"] for name in card.explainer.columns}
+    assert card.verdict(card.explanation.score) in what_if.answer(own)
+    for wrong in ({"opened": "soon"}, {"amount": "1e999"}, {"outcome": "ok"}):
+        with pytest.raises(InputError):
+            what_if.answer(wrong)
 
 
 def test_a_score_is_never_rounded_across_the_threshold():

@@ -37,6 +37,8 @@ def test_a_row_is_found_edited_reported_and_reached_from_its_cell(server, page):
     page.get_by_label("Find a row").fill("c-0042")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Row 42, claim_id C-0042")).to_be_visible()
+    page.get_by_role("textbox", name="amount").fill("many")
+    expect(page.get_by_test_id("what-if-answer")).to_have_text("'amount' takes a number, not 'many'.")
     page.get_by_role("textbox", name="amount").fill("2,500")
     score = result.score(result.dataset.X.iloc[[42]].assign(amount=2500.0))[0]
     expect(page.get_by_text("With these changes")).to_contain_text(f"scores it {score:.3g},")
