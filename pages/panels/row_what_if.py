@@ -88,6 +88,6 @@ def _ways_across(card: RowCard, explainer: Explainer, trial: _Trial, threshold: 
 
 def _way(way: Counterfactual, trial: _Trial) -> None:
     starts = {change.column: change.value for change in way.changes}
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.markdown(plain(way.sentence), width="stretch")
-        st.button("Try it", key=f"try-{trial.key}-{way.sentence}", on_click=trial.restart, args=(starts,), size="small")
+    words, button = st.columns([6, 1], vertical_alignment="center", gap="xsmall")
+    words.markdown(plain(way.sentence))
+    button.button("Try it", f"try-{trial.key}-{way.sentence}", on_click=trial.restart, args=(starts,), size="small")

@@ -54,7 +54,11 @@ function countsPanel(store, stage) {
     };
   });
   const reason = el("small");
-  const back = button(".link", { onclick: () => store.chooseRule(store.model.usual.rule, store.model.usual) }, "Reset");
+  const back = button(
+    ".link",
+    { onclick: () => store.chooseRule(store.model.usual.rule, store.model.usual) },
+    "Back to the rule",
+  );
   const present = button(".button", { onclick: () => stage.open("scene") }, "Present");
   return {
     element: el(".strip-counts", ...cells.map((cell) => cell.element), reason, back, present),
