@@ -25,7 +25,8 @@ from engine.exports.checks import check_report, check_results
 from .driving import ROOT
 
 PAGE = ROOT / "docs" / "benchmarks" / "new-rows.md"
-FILES_FOR_A_FIT = 10
+# Files that share a model share its luck, so many fits tell more than many files.
+FILES_FOR_A_FIT = 2
 LARGE = 100_000
 
 TEXT = """# Checking new rows
@@ -35,8 +36,9 @@ Written by `python -m benchmarks.new_rows --evidently PYTHON`, where `PYTHON` ha
 ## False alarms
 
 Each case fits {fits} models, each on a table of its own, and checks {files} unchanged files against each. An alarm is a
-shifted column, shifted scores, a changed alert rate, or any measure that is called worse. The aim is at most 5%. For
-the last column, one more file for each model has one column moved by half a standard deviation.
+shifted column, shifted scores, a changed alert rate, or any measure that is called worse. The aim is at most 5%. A
+share near 3% of so few files has a standard error of about 1.5 points. For
+the last column, one more file for every fourth model has one column moved by half a standard deviation.
 
 | Case | Rows of a file | Files | About a shift | About a measure | Any alarm | The moved column is named |
 |---|---|---|---|---|---|---|
@@ -93,17 +95,17 @@ class Case(NamedTuple):
 
 
 CASES = [
-    Case("A handful of rows", table, 3000, 20),
-    Case("A small file", table, 3000, 300),
-    Case("A large file, with a goal for recall", table, 3000, 10_000, {"rule": "recall:0.8"}),
-    Case("60 columns", lambda rows, rng: table(rows, rng, 60), 3000, 1000),
-    Case("Unequal weights", survey, 3000, 1000, {"weight": "w"}),
+    Case("A handful of rows", table, 2000, 20),
+    Case("A small file", table, 2000, 300),
+    Case("A large file, with a goal for recall", table, 2000, 6000, {"rule": "recall:0.8"}),
+    Case("40 columns", lambda rows, rng: table(rows, rng, 40), 2000, 1000),
+    Case("Unequal weights", survey, 2000, 1000, {"weight": "w"}),
     Case(
-        "Groups of 20", lambda rows, rng: table(rows, rng, 8, 20), 3000, 600, {"split": "group", "split_column": "site"}
+        "Groups of 20", lambda rows, rng: table(rows, rng, 8, 20), 2000, 600, {"split": "group", "split_column": "site"}
     ),
-    Case("A cross-validated study, forest", table, 700, 1000, {"models": "forest"}),
-    Case("A skewed number", prices, 3000, 1000),
-    Case("Bank sample, forest", "bank_marketing", 2500, 500, {"target": "deposit", "models": "forest"}, "age"),
+    Case("A cross-validated study, forest", table, 700, 1000, {"models": "forest", "set": "forest.n_estimators=50"}),
+    Case("A skewed number", prices, 2000, 1000),
+    Case("Bank sample", "bank_marketing", 2500, 500, {"target": "deposit"}, "age"),
     Case("Flights sample, 30 days", "flight_cancellations", 180, 30, {"target": "cancelled"}, "distance_miles", "date"),
 ]
 
@@ -122,12 +124,14 @@ def tables_of(case: Case, rng: np.random.Generator) -> list[pd.DataFrame]:
 def false_alarms(case: Case, fits: int) -> str:
     alarms, named = [], []
     for seed in range(fits):
-        old, *files = tables_of(case, np.random.default_rng(seed))
+        old, *files = tables_of(case, np.random.default_rng([seed, CASES.index(case)]))
         state = analyse(old, **{"target": "y", "models": "logistic", **case.options})._state
-        moved = files[0].assign(**{case.moved: files[0][case.moved] + old[case.moved].std() / 2})
-        *checks, last = (check_sources(state, [as_source(file)], None)[1] for file in (*files, moved))
+        checks = [check_sources(state, [as_source(file)], None)[1] for file in files]
         alarms += [(check.has_drifted, bool(check.holding.worse), check.is_alarming) for check in checks]
-        named.append(case.moved in [column.name for column in last.shifted])
+        if seed % 4 == 0:
+            moved = files[0].assign(**{case.moved: files[0][case.moved] + old[case.moved].std() / 2})
+            shifted = check_sources(state, [as_source(moved)], None)[1].shifted
+            named.append(case.moved in [column.name for column in shifted])
     shares = " | ".join(f"{share:.1%}" for share in np.mean(alarms, axis=0))
     print(line := f"| {case.title} | {len(files[0]):,} | {len(alarms)} | {shares} | {np.mean(named):.0%} |", flush=True)
     return line
@@ -180,7 +184,7 @@ def speed(python: str, repeats: int, folder: Path) -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--evidently", required=True, metavar="PYTHON", help="An interpreter that can import it.")
-    parser.add_argument("--fits", type=int, default=20)
+    parser.add_argument("--fits", type=int, default=80)
     parser.add_argument("--repeats", type=int, default=2)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

@@ -18,8 +18,9 @@ _OWN_SETS = ("test", "validation", "reserved", "all")
 
 
 def new_file(source: Source) -> NewFile:
-    name = " ".join(re.sub(r"[^\w.,()-]", " ", source.name).split()) or "New"
-    return BatchFile(secrets.token_hex(6), shorten(name, 40), source)
+    """Its name goes into labels and sentences, so it is kept short and to ordinary characters."""
+    name = " ".join(re.sub(r"[^\w.,()-]|\b_+|_+\b", " ", source.name).split()) or "New"
+    return BatchFile(secrets.token_hex(6), shorten(name, 32), source)
 
 
 def with_file(state: AnalysisState, file: NewFile, position: int | None = None) -> AnalysisState:

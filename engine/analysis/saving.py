@@ -48,6 +48,7 @@ class Choices:
     study: Study | None
     claims: Mapping[str, Variant] = field(default_factory=dict)
     new_files: tuple[str, ...] = ()
+    explored_file: str | None = None
 
 
 def snapshot(state: AnalysisState, with_spares: bool = False) -> Snapshot:
@@ -74,6 +75,7 @@ def snapshot(state: AnalysisState, with_spares: bool = False) -> Snapshot:
         state.study,
         state.claims,
         tuple(file.id for file in state.new_files),
+        state.explored_file,
     )
     pieces: dict[str, Any] = {"choices": choices, "file": basis.source.data, "table": basis.table}
     pieces |= {f"new-rows-{file.id}": file for file in state.new_files}
@@ -108,6 +110,7 @@ def restore(saved: Snapshot, name: str) -> AnalysisState:
             choices.decisions,
             choices.study,
             new_files=tuple(new_files),
+            explored_file=choices.explored_file,
         )
         return lineup.as_fitted(state)
 

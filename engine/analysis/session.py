@@ -168,6 +168,10 @@ class Analysis:
     def reread_file(self, file: NewFile, **changes: Any) -> None:
         self._change(lambda state: new_files.with_reading(state, file.id, **changes))
 
+    def explore_file(self, file: NewFile) -> None:
+        """Make it one of the evaluation's sets, although later files have come."""
+        self._change(lambda state: replace(state, explored_file=file.id))
+
     def remove_file(self, file: NewFile) -> None:
         before = self._change(lambda state: new_files.without_file(state, file.id))[0]
         if file.id in (ids := [each.id for each in before.new_files]):

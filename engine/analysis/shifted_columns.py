@@ -12,7 +12,7 @@ from .batches import Batch
 from .scoring import Scorer
 
 # Of a false alarm about any column.
-RISK = 0.015
+RISK = 0.01
 _TRIED_ROWS = 1000
 _MOST_TRIED = 40
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 
 from ..cache import Cache
 from ..data.source import Source
@@ -20,6 +21,9 @@ from ..training.study import Study
 from ..training.variant import Variant
 from .basis import Basis
 from .evaluating import evaluate
+
+# More would crowd the switch between sets, and each has to be scored by every model.
+FILE_SETS = 2
 
 
 @storable("sample-choice")
@@ -69,6 +73,7 @@ class AnalysisState:
     study: Study | None = None
     untouched_sample: SampleChoice | None = None
     new_files: tuple[NewFile, ...] = ()
+    explored_file: str | None = None
 
     @cached_property
     def results(self) -> list[Result]:
@@ -84,9 +89,12 @@ class AnalysisState:
 
     @cached_property
     def evaluation(self) -> Evaluation:
-        """With a set for each file of new rows that can judge the models."""
+        """With a set for the `explored_file` and the latest others, of those that can judge the models."""
         own = self.own_evaluation
-        sets = {file.name: rows for file in self.new_files if own.models and (rows := file.predictions(self))}
+        files = sorted(self.new_files[::-1] if own.models else (), key=lambda file: file.id != self.explored_file)
+        found = ((file.name, rows) for file in files if (rows := file.predictions(self)))
+        offered = dict(islice(found, FILE_SETS))
+        sets = {file.name: offered[file.name] for file in self.new_files if file.name in offered}
         return replace(own, sets={**own.sets, **sets}) if sets else own
 
     @cached_property

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from scipy.special import ndtri
 
 from ..wording import percent
-from .design import TAIL, Z
+from .design import Z
 from .figures import Estimate
 from .gauges import GAUGES, WITHOUT_OUTCOMES, Gauge
 from .spelling import ThresholdRule
 
-# The lead measure is judged at the usual 95%. Each of the others would add false alarms, so it needs more evidence.
+# The chances of a false alarm in one direction. With those about shifts, they must add up to under 5%.
+_LEAD_TAIL = 0.015
 _OTHERS_TAIL = 0.001
 
 
@@ -136,6 +137,6 @@ def compare_measures(
     def movement(name: str) -> Movement:
         is_judged = name == lead and (name not in WITHOUT_OUTCOMES or (goal is not None and goal.measure == name))
         gauge = GAUGES[name]._replace(sign=goal.sign) if goal and goal.measure == name else GAUGES[name]
-        return Movement.of(gauge, before[name], now[name], TAIL if is_judged else _OTHERS_TAIL)
+        return Movement.of(gauge, before[name], now[name], _LEAD_TAIL if is_judged else _OTHERS_TAIL)
 
     return Holding({name: movement(name) for name in names}, lead, goal)

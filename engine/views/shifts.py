@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from ..evaluation.gauges import GAUGES, Trend
 from ..evaluation.shift import Shift
+from ..wording import shorten_apart
 from .theme import GUIDE, inert, new_figure, new_panels, row_labels
 
 _MOST_LABELS = 10
@@ -53,7 +54,7 @@ def trend_figure(trend: Trend, before: str, colour: str) -> go.Figure:
     """Each measure with its interval, over a band for that of the rows that judged the model."""
     names = [name for name in _IN_TRENDS if any(name in period.measures for period in trend.periods)]
     figure = new_panels([GAUGES[name].title for name in names], 2, 240) if names else new_figure()
-    places, labels = list(range(len(trend.periods))), [inert(period.label, 22) for period in trend.periods]
+    places, labels = list(range(len(trend.periods))), [period.label for period in trend.periods]
     for at, name in enumerate(names):
         gauge, place = GAUGES[name], {"row": at // 2 + 1, "col": at % 2 + 1}
         value, low, high = np.array([period.measures.get(name, (math.nan,) * 3) for period in trend.periods]).T
@@ -72,13 +73,13 @@ def trend_figure(trend: Trend, before: str, colour: str) -> go.Figure:
             showlegend=not at,
             line={"color": colour},
             error_y={"array": high - value, "arrayminus": value - low, "thickness": 1, "width": 0, "color": colour},
-            text=[f"{label}: {gauge.said(figure_)}" for label, figure_ in zip(labels, value, strict=True)],
+            text=[f"{inert(label)}: {gauge.said(figure_)}" for label, figure_ in zip(labels, value, strict=True)],
             hovertemplate="%{text}<extra></extra>",
             **place,
         )
         figure.update_yaxes(tickformat=".3~%" if gauge.is_share else None, rangemode="tozero", **place)
-    step = math.ceil(len(places) / 6)
-    figure.update_xaxes(
-        tickvals=places[::step], ticktext=labels[::step], showgrid=False, range=[-0.5, len(places) - 0.5]
-    )
+    ticks = [inert(text) for text in shorten_apart(labels, 14)]
+    step = math.ceil(len(places) / (6 if max(map(len, ticks)) < 10 else 4))
+    figure.update_xaxes(tickvals=places[::step], ticktext=ticks[::step], tickangle=0)
+    figure.update_xaxes(showgrid=False, range=[-0.5, len(places) - 0.5])
     return figure.update_layout(margin={"t": 60}, legend=_LEGEND)

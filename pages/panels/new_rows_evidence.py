@@ -15,7 +15,7 @@ _PSI = "The population stability index. By custom, under 0.1 is a small shift an
 
 def shifts(check: Check) -> None:
     colour, shifted = check.model.colour, {column.name: column.shift for column in check.shifted}
-    left, right = st.columns([2, 3], gap="large")
+    left, right = st.columns([5, 6], gap="large")
     with left:
         title = f"{check.score_name.capitalize()} (PSI {check.scores.psi:.2f})"
         figure = shifts_figure({title: check.scores}, check.evaluation.judged.title.capitalize(), colour)

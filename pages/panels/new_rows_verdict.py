@@ -29,7 +29,7 @@ def show(analysis: Analysis, state: AnalysisState, file: NewFile, check: Check) 
     with st.container(horizontal=True, vertical_alignment="center"):
         new_rows_scores.download(state, state.result(check.model.name), file)
         if len(check.batch.known):
-            _open_in_thresholds(state, check)
+            _open_in_thresholds(analysis, state, file, check)
             if check.threshold is not None:
                 _choose_again(analysis, state, file, check)
         if rest := [note for note in check.notes if not note.is_doubt and note not in check.caveats]:
@@ -57,13 +57,14 @@ def _figure(movement: Movement, before: str) -> None:
     )
 
 
-def _open_in_thresholds(state: AnalysisState, check: Check) -> None:
+def _open_in_thresholds(analysis: Analysis, state: AnalysisState, file: NewFile, check: Check) -> None:
     try:
         row_set(state, check.batch, state.results)
     except InputError as error:
         st.button("Explore these rows", disabled=True, help=plain(error))
         return
     if st.button("Explore these rows", help="Thresholds and Compare can both switch to this file."):
+        analysis.explore_file(file)
         session.kept("explorer-view", TabView).part = st.session_state["row-set"] = check.batch.name
         st.switch_page("pages/thresholds.py")
 

@@ -2,6 +2,7 @@ import doctest
 import io
 import json
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -88,10 +89,22 @@ def test_outcomes_in_other_codes_stop_the_check():
 
 def test_weights_count_and_a_budget_of_alerts_does_not_follow_the_size_of_the_file():
     old, new = (claims(rows, rows).assign(w=np.arange(rows) % 5) for rows in (1500, 4000))
-    view = analyse(old, "outcome", "logistic", weight="w", rule="alerts:50")
+    analysis = fitted(old, "logistic", weight="w")
+    analysis.decide(lambda decisions: replace(decisions, rule="alerts:50", review_rule="alerts:40"))
+    view = View(analysis.evaluation, analysis.state)
     found, flags = view.check(new).results(), view.predictor().predict(new)
-    assert found["models"]["logistic"]["threshold"] == view.results()["models"]["logistic"]["threshold"]
-    actual, figures = new["outcome"] == "fraud", found["models"]["logistic"]
+    actual, figures, frozen = (
+        new["outcome"] == "fraud",
+        found["models"]["logistic"],
+        view.results()["models"]["logistic"],
+    )
+    assert (figures["threshold"], figures["review"]["threshold"]) == (
+        frozen["threshold"],
+        frozen["review"]["threshold"],
+    )
+    scores = view.predictor().predict_proba(new)[:, 1]
+    in_review = (scores > frozen["review"]["threshold"]) & (flags == 0)
+    assert sum(figures["review"]["zones"]["review"].values()) == new["w"][in_review].sum()
     assert figures["tp"] == new["w"][actual & (flags == 1)].sum()
     assert found["changes"]["recall"]["now"]["value"] == pytest.approx(
         recall_score(actual, flags, sample_weight=new["w"])
@@ -133,6 +146,14 @@ def test_a_file_is_a_set_of_rows_that_is_saved_and_follows_refits():
     evaluation = Analysis(from_archive(io.BytesIO(to_archive(analysis.state)), "saved")).evaluation
     assert np.array_equal(*evaluation.sets["july.csv"].scores.values(), second)
     assert "july.csv rows" in threshold_of(evaluation, evaluation.models[0]).reason
+
+
+def test_an_earlier_file_takes_a_place_among_the_sets_when_it_is_explored():
+    analysis = fitted(claims(1200), "logistic")
+    first, *_ = [analysis.add_file(source_of(claims(200, month), f"{month}.csv")) for month in (1, 2, 3)]
+    assert analysis.evaluation.shown_sets[2:] == ("2.csv", "3.csv")
+    analysis.explore_file(first)
+    assert analysis.evaluation.shown_sets[2:] == ("1.csv", "3.csv")
 
 
 def test_a_misread_file_is_kept_until_its_remedy_is_taken():
