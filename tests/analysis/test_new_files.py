@@ -104,7 +104,7 @@ def test_weights_count_and_a_budget_of_alerts_does_not_follow_the_size_of_the_fi
     )
     scores = view.predictor().predict_proba(new)[:, 1]
     in_review = (scores > frozen["review"]["threshold"]) & (flags == 0)
-    assert sum(figures["review"]["zones"]["review"].values()) == new["w"][in_review].sum()
+    assert figures["review"]["zones"]["review"]["rows"] == new["w"][in_review].sum()
     assert figures["tp"] == new["w"][actual & (flags == 1)].sum()
     assert found["changes"]["recall"]["now"]["value"] == pytest.approx(
         recall_score(actual, flags, sample_weight=new["w"])
