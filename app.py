@@ -10,6 +10,7 @@ from pages.common import one_engine  # noqa: F401
 # isort: split
 from engine.exports.figures import subtitle
 from engine.models.registry import DASHBOARD_MODELS, MAIN_MODELS
+from engine.native_threads import one_native_thread
 from engine.training.background import explain_failure
 from engine.training.warm_up import warm_up_soon
 from pages.common import charts, explorer, figure_files, hosts, session
@@ -43,7 +44,8 @@ def main() -> None:
     with st.container(key="scripts"):
         figure_files.watch_charts()
     charts.are_about(subtitle(analysis.state) if (analysis := session.current()) else "")
-    page.run()
+    with one_native_thread():
+        page.run()
     # Once the page is drawn, and the models that few begin with only when no fit would be slowed.
     warm_up_soon(*DASHBOARD_MODELS)
     if (analysis := session.current()) and analysis.results() and not analysis.running():

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..native_threads import one_native_thread
 from .comparison import TASK_MEASURES
 from .evaluation import Candidate, Evaluation
 from .intervals import measure_intervals
@@ -15,6 +16,7 @@ from .tables import calibration_of
 from .thresholds import Threshold, chosen_model, cost_of, expectation_of, review_of, threshold_of, zones_of
 
 
+@one_native_thread()
 def summarise(evaluation: Evaluation) -> dict[str, Any]:
     """Measured on the judging rows. An undefined figure is None."""
     return {

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import engine
+from engine.native_threads import one_native_thread
 
 
 @pytest.mark.parametrize("name", engine.__all__)
@@ -19,6 +20,7 @@ def test_help_names_every_parameter_and_its_example_runs(name, tmp_path, monkeyp
 
     monkeypatch.setitem(sys.modules, "skewlens", engine)
     monkeypatch.chdir(tmp_path)
-    outcome = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, name, None, None))
+    with one_native_thread():
+        outcome = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, name, None, None))
     assert outcome.attempted > 0
     assert outcome.failed == 0
