@@ -2,7 +2,7 @@
 
 import threading
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,8 +17,9 @@ from .state import AnalysisState
 
 @dataclass(eq=False)
 class Visit:
-    """One browser tab's hold on an analysis."""
+    """One browser tab's hold on an analysis. A tab that was closed or refreshed lingers, but is not connected."""
 
+    is_connected: Callable[[], bool] = lambda: True
     analysis: Analysis | None = None
 
 
@@ -72,9 +73,9 @@ class Library:
         """The fits of the analysis that is left stop, unless another tab shows it."""
         left, visit.analysis = visit.analysis, analysis
         self._visits.add(visit)
+        if left is not None and not any(each.analysis is left and each.is_connected() for each in self._visits):
+            left.pause()
         for other in set(self._open.values()) - {each.analysis for each in self._visits}:
-            if other is left:
-                other.pause()
             if not other.running() and not (other.studying and other.studying.is_running):
                 self._put_away(other)
         return analysis

@@ -23,17 +23,6 @@ _MOST_LOADS = 3
 
 def decide_split(table: Table, question: Question, roles: dict[str, Role]) -> tuple[Question, list[Note]]:
     """The question with its kind of split decided, and what the user should know about that."""
-    question, notes = _decided(table, question, roles)
-    for name in _having(roles, Role.ROUNDED):
-        text = (
-            f"{name!r} has lost its last digits, as in {table.frame[name].dropna().iloc[0]:.5E}: a spreadsheet has "
-            "rounded it, so it no longer tells which rows belong together. Export it again as text."
-        )
-        notes.append(Note("rounded-identifier", text))
-    return question, notes
-
-
-def _decided(table: Table, question: Question, roles: dict[str, Role]) -> tuple[Question, list[Note]]:
     entities = _having(roles, Role.ENTITY)
     if question.split == "auto" and question.split_column:
         by_time = table.column(question.split_column).kind == "date"

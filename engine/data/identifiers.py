@@ -101,7 +101,7 @@ def _role(table: Table, name: str) -> Role | None:
         numbers = values.dropna().to_numpy() if column.missing else values.to_numpy()
         if _labels_rows(table, name, numbers):
             return Role.ROW
-        if (person or named_id or parts[-1] in _NUMBER_WORDS) and _are_rounded(numbers):
+        if (person or named_id or parts[-1] in _NUMBER_WORDS) and column.lost_digits:
             return Role.ROUNDED
         if not (person or named_id) and (parts[-1] not in _NUMBER_WORDS or not _are_long_and_even(numbers)):
             return _counter_role(numbers)
@@ -138,12 +138,6 @@ def _labels_rows(table: Table, name: str, numbers: Floats) -> bool:
     is_named = _ROW_LABELS.fullmatch(joined) and joined not in ("column1", "unnamed0")
     distinct = len(pd.unique(numbers[:_SAMPLE_ROWS])) / len(numbers[:_SAMPLE_ROWS])
     return distinct == 1 if is_from_r or is_named else distinct > 0.2 and bool(_ROW_LABELS.fullmatch(joined))
-
-
-def _are_rounded(numbers: Floats) -> bool:
-    """A spreadsheet writes a whole number of twelve digits or more with its first six only."""
-    long = numbers[:_SAMPLE_ROWS][numbers[:_SAMPLE_ROWS] >= 1e11]
-    return len(long) > len(numbers[:_SAMPLE_ROWS]) / 2 and all(float(f"{value:.5e}") == value for value in long[:200])
 
 
 def _are_long_and_even(numbers: Floats) -> bool:

@@ -55,11 +55,14 @@ def round_counts(most: int) -> list[int]:
 
 
 def pictures(result: Result, threshold: float | None) -> list[Picture]:
-    counts = TreeCounts(result, tree_model(result).tree_, threshold)
-    leaves = len(counts.tree.leaves)
+    return [outline_picture(TreeCounts(result, tree_model(result).tree_, threshold))]
+
+
+def outline_picture(counts: TreeCounts) -> Picture:
+    result, threshold, leaves = counts.result, counts.threshold, len(counts.tree.leaves)
     extent = f"the main splits of its {leaves:,} leaves" if leaves > _PRINTED_SPLITS + 1 else "every split"
     at = "" if threshold is None else f", at the threshold {exact(threshold)}"
-    return [Picture(f"{result.name}: {extent}, on training rows{at}", outline_figure(counts))]
+    return Picture(f"{result.name}: {extent}, on training rows{at}", outline_figure(counts))
 
 
 def outline_figure(counts: TreeCounts) -> go.Figure:

@@ -1,11 +1,14 @@
 """Form fields made from parameter specs."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
 
+from engine.evaluation.typed import read_number
 from engine.models.parameters import Choice, Flag, Number, Parameter, WholeNumbers
+from engine.wording import exact
 
 _OWN_NUMBER = "A set number"
 
@@ -58,7 +61,7 @@ def _number(parameter: Number, value: Any, common: dict[str, Any]) -> Any:
     # A field with limits would drop a number outside them in silence. The spec refuses it, with the reason.
     if parameter.whole and isinstance(value, int):
         return st.number_input(parameter.label, value=value, **common)
-    high = 1.0 if parameter.whole else float(max(parameter.high, value))
-    step = 10.0 ** int(f"{value or high / 100:e}".partition("e")[2])
-    typed = st.number_input(parameter.label, value=float(value), step=min(step, high / 20), format="%g", **common)
-    return value if typed == value else typed
+    typed = st.text_input(parameter.label, exact(value), **common)
+    limits = (0.0, 1.0) if parameter.whole else (parameter.low, parameter.high)
+    number = read_number(typed, limits)
+    return value if number == value else typed if math.isnan(number) else number

@@ -2,11 +2,12 @@
 
 import gc
 from collections.abc import Callable, Hashable, Iterable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
 import streamlit as st
+from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine.analysis import opening
@@ -128,7 +129,11 @@ def require_results() -> Analysis:
 
 
 def _visit() -> Visit:
-    return st.session_state.setdefault("visit", Visit())
+    if "visit" not in st.session_state:
+        context = get_script_run_ctx()
+        assert context is not None
+        st.session_state["visit"] = Visit(partial(runtime.get_instance().is_active_session, context.session_id))
+    return st.session_state["visit"]
 
 
 def _arrive(analysis: Analysis) -> Analysis:

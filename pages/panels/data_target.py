@@ -1,5 +1,6 @@
 """What to predict, how rare it is, and the way on to the models."""
 
+import math
 from functools import partial
 from typing import Any
 
@@ -9,13 +10,15 @@ from engine.analysis.session import Analysis
 from engine.data.dataset import Dataset, Question
 from engine.data.table import Table
 from engine.data.target import class_counts, has_classes, suggest_cut
+from engine.evaluation.typed import read_number
 from engine.views.data import amount_figure, balance_sentence, class_figure, class_sizes
-from engine.wording import listing
+from engine.wording import exact, listing
 from pages.common import charts, session
 from pages.common.text import plain
 
 from . import data_messages
 from .data_choices import ask, asked, bound
+from .data_messages import REFUSAL
 
 _MOST_VALUES_OFFERED = 500
 _UNDECIDED = {"task": None, "positive": (), "above": None, "below": None}
@@ -51,6 +54,16 @@ def _target(analysis: Analysis, table: Table) -> None:
     st.selectbox("Column to predict", names, **bound(analysis, "target", target if target in names else None, choose))
 
 
+def _limit(analysis: Analysis, mode: str, limit: float) -> None:
+    def take(typed: str) -> None:
+        if math.isnan(number := read_number(typed)) or typed.strip().endswith("%"):
+            st.session_state[REFUSAL] = f"{typed!r} is not a plain number. Type one like 1500 or 0.5."
+        else:
+            ask(analysis, **{mode: number})
+
+    st.text_input(f"Positive when {mode}", **bound(analysis, f"{mode}-limit", exact(limit), take))
+
+
 def _event(analysis: Analysis, table: Table) -> None:
     """Which rows count as positive: those with some values, or beyond a limit. Or none, for a number."""
     question = asked(analysis)
@@ -58,12 +71,7 @@ def _event(analysis: Analysis, table: Table) -> None:
         return
     mode = "values" if kind == "category" else _mode(analysis, table)
     if mode in ("above", "below"):
-        st.number_input(
-            f"Positive when {mode}",
-            format="%g",
-            step=1.0,
-            **bound(analysis, mode, float(getattr(question, mode)), lambda limit: ask(analysis, **{mode: limit})),
-        )
+        _limit(analysis, mode, getattr(question, mode))
     elif mode == "values":
         counts = session.cached(("class counts", question.target), lambda: class_counts(table, question.target))
         chosen = [label for label in question.positive if label in counts.index]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from engine.analysis.session import Analysis
+from engine.evaluation.typed import read_number
 from engine.models.parameters import Parameter
 from engine.training.result import Result
 from engine.training.tuning import TUNING_MEASURES, searched_parameters
@@ -34,9 +35,7 @@ def _budget(parameters: Sequence[Parameter]) -> Search | None:
     )
     left, right = st.columns(2)
     trials_allowed = left.number_input("Most trials", value=20, help="Each trial tries one combination of settings.")
-    minutes = right.number_input(
-        "Most minutes", value=5.0, step=1.0, format="%g", help="Trials under way are finished."
-    )
+    minutes = read_number(right.text_input("Most minutes", "5", help="Trials under way are finished."))
     is_asked = st.button("Tune", type="primary", icon=":material/auto_fix_high:")
     return Search(trials_allowed, 60 * minutes) if is_asked else None
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from PIL import Image
 
-from benchmarks.steps import click, download, go_to, wait_for_answer
+from benchmarks.steps import click, download, go_to, pick, wait_for_answer
 from tests.browser.exploring import open_dashboard, shown_counts, type_threshold
 from tests.browser.steps import look
 from tests.tables import claims, fitted, quick
@@ -35,6 +35,13 @@ def test_each_figure_and_the_zip_carry_title_legend_rows_and_threshold(page, ser
         assert expected in words(drawing)
     assert {str(count) for count in shown_counts(page)} <= set(words(saved(page, matrix, "SVG")[1]).split())
     assert Image.open(io.BytesIO(saved(page, roc, "PNG")[1])).width > 2400
+
+    go_to(page, "Explain")
+    pick(page, "Model", "tree")
+    click(page, "Save the tree")
+    with page.expect_download() as started:
+        page.get_by_role("menuitem", name="SVG").click()
+    assert "All training rows" in words(started.value.path().read_bytes())
 
     go_to(page, "Compare")
     assert "300 test rows" in words(saved(page, page.get_by_test_id("stPlotlyChart").first, "SVG")[1])

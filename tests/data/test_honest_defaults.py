@@ -6,8 +6,10 @@ import pytest
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.metrics import roc_auc_score
 
+from engine.data.reading import read_table
 from engine.errors import InputError
 from tests.data.tables import ask, claims
+from tests.tables import source_of
 
 CLAIMS = claims(1000, 100)
 IS_FRAUD = (CLAIMS.outcome == "fraud").to_numpy()
@@ -306,9 +308,9 @@ def test_one_flight_on_different_days_is_no_copy():
 
 
 def test_identifiers_that_a_spreadsheet_rounded_are_named_and_group_nothing():
-    dataset = ask(CLAIMS.assign(account_id=[f"{4.1e15 + step * 3e8:.5E}" for step in range(1000)]))
+    dataset = ask(frame := CLAIMS.assign(account_id=[f"{4.1e15 + step * 3e8:.5E}" for step in range(1000)]))
     assert (list(dataset.excluded), dataset.groups) == (["account_id"], None)
-    assert "4.10000E+15" in dataset.notes[0].text
+    assert "4.10030E+15 have lost their last digits" in read_table(source_of(frame)).notes[0].text
 
 
 def test_when_no_column_is_left_each_one_has_its_reason():
