@@ -5,12 +5,12 @@ TESTED := --constraint constraints.txt
 KERNELS := $(shell grep -rl --include='*.py' @kernel engine)
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: run test newest constraints lint format browser peers benchmark pictures
+.PHONY: run test newest constraints lint format browser firefox peers benchmark pictures
 
 run: .venv/compiled
 	$(BIN)/streamlit run app.py
 
-test: .venv/dev .venv/compiled browser
+test: .venv/dev .venv/compiled browser firefox
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile
 
 # The main job, installed on the newest Python that conda-forge has.
@@ -58,6 +58,13 @@ pictures: .venv/dev browser
 browser: .venv/dev
 	command -v chromium >/dev/null || $(BIN)/playwright install chromium \
 		|| ($(AS_ROOT) apt-get update -qq && $(AS_ROOT) apt-get install -y -qq chromium)
+
+# Without micromamba, Selenium fetches a driver itself.
+firefox: .venv/dev
+	command -v firefox-esr >/dev/null || command -v firefox >/dev/null || test -d /Applications/Firefox.app \
+		|| ($(AS_ROOT) apt-get update -qq && $(AS_ROOT) apt-get install -y -qq --no-install-recommends firefox-esr)
+	command -v geckodriver >/dev/null || test -x .venv/gecko/bin/geckodriver || ! command -v micromamba >/dev/null \
+		|| micromamba create --quiet --yes --prefix $(CURDIR)/.venv/gecko --override-channels --channel conda-forge geckodriver
 
 node_modules: package-lock.json
 	npm ci --silent

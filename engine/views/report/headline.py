@@ -86,7 +86,7 @@ def _zones(evaluation: Evaluation, model: Candidate, threshold: float, review: f
             detail += f", of which {whole(zone.positives)} positive ({percent(zone.positives / zone.rows)})"
             interval = " to ".join(percent(end[filled.index(name)]) for end in (lows, highs))
         if evaluation.decisions.costs_in_force is not None:
-            detail += f"; {'gains' if zone.cost < 0 else 'costs'} {number(abs(zone.cost), 3)}"
+            detail += f"; {'gains' if zone.cost < 0 else 'costs'}\N{NO-BREAK SPACE}{number(abs(zone.cost), 3)}"
         facts.append(Fact(title, whole(zone.rows), detail, interval))
     return facts
 

@@ -19,7 +19,7 @@ export function segmentPanel(store) {
   }
   const column = el("select", { "data-testid": "segment-column", onchange: chooseColumn });
   const reference = el("select", { onchange: () => ask({ reference: reference.value }) });
-  const edges = el("input", { type: "text", placeholder: "such as 25 40 65", size: 14, onchange: takeEdges });
+  const edges = el("input", { type: "text", placeholder: "such as 25; 40; 65", size: 14, onchange: takeEdges });
   const { remark, say } = remarkBeside(edges);
   const cutting = el("label.check", { hidden: true }, "Cut at", edges);
   const reporting = checkbox("In the report", (isOn) => store.send({ type: "report-segments", asked, isOn }));
@@ -44,7 +44,7 @@ export function segmentPanel(store) {
     if (!segments) return;
     asked = segments.asked;
     column.value = asked.column;
-    if (edges !== document.activeElement && !remark.textContent) edges.value = asked.edges.join(" ");
+    if (edges !== document.activeElement && !remark.textContent) edges.value = asked.edges.join("; ");
     cutting.hidden = !segments.takesEdges;
     reference.replaceChildren(
       ...segments.rows.map((row) => new Option(row.segment, row.segment, false, row.is_reference)),
