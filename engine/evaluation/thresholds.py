@@ -137,6 +137,8 @@ def threshold_by_rule(evaluation: Evaluation, model: Candidate, spelling: str) -
         return _guaranteed(evaluation, model, rule, spelling)
     choice = _choice(evaluation, model, rule, part)
     title, note = rule.title + _among(evaluation, rule), "" if choice.shortfall else rule.note
+    if rule.kind == "cost" and evaluation.decisions.review_rule is not None:
+        title += " without reviews"
     if rule.kind == "cost" and not rule.numbers and evaluation.decisions.costs_in_force is None:
         note = "No costs were entered, so a miss and a false alarm count the same."
     reason = f"{'Nearest to: ' if choice.shortfall else ''}{title}, chosen on {evaluation.sets[part].title}"
