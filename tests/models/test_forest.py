@@ -83,7 +83,7 @@ def test_a_node_of_rangers_size_is_not_split(rows, leaves):
 
 def test_a_classification_forest_counts_votes(rare):
     X, y, X_test, _ = rare
-    settings = {"min_samples_split": 40, "random_state": 0}
+    settings = {"min_samples_split": 40, "min_evidence": 0, "random_state": 0}
     shares = ForestClassifier(15, **settings).fit(X, y).trees_
     scores = np.array([shares.tree(t).values[shares.tree(t).apply(X_test)] for t in range(15)])
     votes = ForestClassifier(15, voting="majority", **settings).fit(X, y)
@@ -124,3 +124,24 @@ def test_threads_do_not_change_the_forest(rare):
     alone, shared = (ForestClassifier(40, n_jobs=jobs, random_state=1).fit(X, y) for jobs in (1, 3))
     assert (alone.score_rows(X) == shared.score_rows(X)).all()
     assert (alone.out_of_bag_.scores == shared.out_of_bag_.scores).all()
+
+
+def test_leaves_stay_large_where_the_classes_differ_only_by_noise():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(9000, 3))
+    y = rng.random(9000) < 1 / (1 + np.exp(3 - X[:, 0]))
+    ours, rangers = (
+        ForestClassifier(60, random_state=0, **way).fit(X[:3000], y[:3000]) for way in ({}, {"criterion": "gini"})
+    )
+    assert len(ours.trees_.nodes) < 0.8 * len(rangers.trees_.nodes)
+    assert (
+        roc_auc_score(y[3000:], ours.score_rows(X[3000:]))
+        > roc_auc_score(y[3000:], rangers.score_rows(X[3000:])) + 0.01
+    )
+
+
+def test_columns_that_matter_only_together_are_still_found():
+    X = np.random.default_rng(0).integers(2, size=(5000, 12))
+    y = (X[:, 0] ^ X[:, 1]) & (X[:, 2] ^ X[:, 3]) & X[:, 4]
+    scores = ForestClassifier(60, random_state=0).fit(X[:4000], y[:4000]).score_rows(X[4000:])
+    assert roc_auc_score(y[4000:], scores) > 0.995

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.special import expit, softmax
 from scipy.stats import norm
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import adjusted_rand_score, log_loss, r2_score
+from sklearn.metrics import adjusted_rand_score, log_loss, r2_score, roc_auc_score
 
 from engine import HMEClassifier, HMERegressor, TreeRegressor
 from engine.errors import InputError
@@ -209,3 +209,17 @@ def test_too_many_experts_are_refused():
 def test_a_stored_topology_must_be_a_tree(parent):
     with pytest.raises(ValueError, match="tree"):
         Topology(np.array(parent, dtype=int))
+
+
+def test_rearranging_the_gates_leaves_a_poor_optimum():
+    rng = np.random.default_rng(112)
+    X, slopes = rng.normal(size=(20_000, 10)), rng.normal(scale=0.7, size=(4, 10))
+    normals = rng.normal(size=(10, 3)) * (rng.random((10, 3)) < 0.25) + np.eye(10, 3) / 2
+    top, left, right = expit(6 * X @ (normals / np.linalg.norm(normals, axis=0))).T
+    shares = np.c_[top * left, top * (1 - left), (1 - top) * right, (1 - top) * (1 - right)]
+    chance = (shares * expit(X @ slopes.T - 3.5)).sum(axis=1)
+    y = rng.random(len(X)) < chance
+    stuck, freed = (HMEClassifier(recombinations=k, random_state=0).fit(X[:10_000], y[:10_000]) for k in (0, 3))
+    best, *found = (roc_auc_score(y[10_000:], s[10_000:]) for s in (chance, stuck.score_rows(X), freed.score_rows(X)))
+    assert found[1] > max(found[0] + 0.015, best - 0.012)
+    assert (np.diff(freed.log_.starts[freed.log_.winner]) >= 0).all()

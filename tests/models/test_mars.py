@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import log_loss, roc_auc_score
+from sklearn.metrics import average_precision_score, log_loss, roc_auc_score
 from sklearn.tree import DecisionTreeRegressor
 
 from benchmarks.driving import ROOT
@@ -249,3 +249,24 @@ def test_a_sampled_search_still_gives_the_real_base_rate():
     model = MARSClassifier(search_rows=2000, random_state=0).fit(X, y)
     assert model.score_rows(X).mean() == pytest.approx(y.mean(), rel=1e-3)
     assert any(isinstance(factor, Hinge) and abs(factor.knot - 20) <= 2 for factor in model.terms_[1].factors)
+
+
+def test_a_few_rows_far_out_do_not_hide_a_columns_effect():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(6000, 4))
+    y = X[:, 0] + X[:, 1] > 2.7
+    X[rng.random(X.shape) < 0.004] *= 5000
+    capped, plain = (MARSClassifier(cap_tails=caps).fit(X[:3000], y[:3000]) for caps in (True, False))
+    assert average_precision_score(y[3000:], capped.score_rows(X[3000:])) > 0.8
+    assert average_precision_score(y[3000:], plain.score_rows(X[3000:])) < 0.5
+    for term in capped.terms_:
+        formula = term.text(capped.schema_).replace("−", "-").replace("×", "*")
+        names = {"max": np.maximum, "min": np.minimum, **{f"x{j}": column for j, column in enumerate(X.T)}}
+        np.testing.assert_allclose(eval(formula, names), term.values(X), atol=1e-4)
+
+
+def test_a_rare_class_that_lives_in_the_tail_is_not_capped_away():
+    X = np.random.default_rng(0).lognormal(sigma=2, size=(12_000, 2))
+    y = X[:, 0] > 200
+    scores = MARSClassifier().fit(X[:6000], y[:6000]).score_rows(X[6000:])
+    assert average_precision_score(y[6000:], scores) > 0.95

@@ -7,11 +7,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from engine import Sampling, TreeClassifier, TreeRegressor
 from engine.data.splitter import Splitter
+from engine.models.rows import Sample
+from engine.models.trees.sizing import losses_along
 from tests.tables import claims
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
@@ -74,6 +76,7 @@ def test_the_pruning_sequence_is_scikit_learns():
 def test_the_curve_equals_refitting_each_fold_at_each_alpha(prune_by, loss):
     X, y, _ = coarse(900)
     X, y, settings = X // 10, y > 0.8, {"prune_by": prune_by, "min_samples_leaf": 20, "random_state": 3}
+    settings["smoothing"] = 20 * (prune_by == "roc_auc")
     curve = TreeClassifier(cv=3, **settings).fit(X, y).curve_
     folds = Splitter(len(y), y, seed=3).folds(3)
     for alpha, found in list(zip(curve.alphas, curve.held_out, strict=True))[1::3]:
@@ -187,3 +190,26 @@ def test_the_default_ranks_cancellations_where_the_textbooks_pruning_cannot():
         found[name] = roc_auc_score(y[test], model.score_rows(table[test]))
     assert found["textbook"] < 0.55
     assert found["default"] > 0.68
+
+
+def test_smoothing_shortens_each_step_by_its_nodes_rows():
+    table = claims(1500)
+    X, y = table.drop(columns="outcome"), table["outcome"] == "fraud"
+    plain, smooth = (TreeClassifier(ccp_alpha=0.001, smoothing=k, cv=None).fit(X, y) for k in (0, 30))
+    tree, expected = plain.tree_, plain.tree_.values.copy()
+    [rows] = tree.totals(plain.apply(X), np.ones(len(X)))
+    for node, above in enumerate(tree.parent[1:], start=1):
+        expected[node] = expected[above] + (tree.values[node] - tree.values[above]) * rows[above] / (rows[above] + 30)
+    assert len(expected) > 15
+    np.testing.assert_allclose(smooth.tree_.values, expected)
+
+
+def test_each_sizes_average_precision_is_scikit_learns():
+    table = claims(1500)
+    X, y = table.drop(columns="outcome"), (table["outcome"] == "fraud").to_numpy(dtype=float)
+    model = TreeClassifier(random_state=0).fit(X, y)
+    grown, alphas, encoded = model.grown_, model.curve_.alphas, model.encode(X)
+    judged = Sample(encoded, np.arange(len(y)), y, np.ones(len(y)))
+    found = losses_along(grown, alphas, "roc_auc", judged, grown.tree.apply(encoded)).average_precision
+    trees = map(grown.pruned, alphas)
+    np.testing.assert_allclose(found, [average_precision_score(y, tree.values[tree.apply(encoded)]) for tree in trees])

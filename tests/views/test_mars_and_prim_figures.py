@@ -21,7 +21,7 @@ def results():
     variants = [
         Variant("mars", "mars", {"caution": 0, "pruning": "none", "max_degree": 3}),
         Variant("steps", "mars", {"basis": "step"}),
-        Variant("prim", "prim", sampling=Sampling("smote")),
+        Variant("prim", "prim", {"peel_alpha": 0.05}, sampling=Sampling("smote")),
     ]
     return {result.name: result for result in fitted(frame, *variants).results()}
 

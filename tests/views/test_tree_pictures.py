@@ -20,7 +20,9 @@ HOSTILE = "<b>amount</b>"
 def results():
     table = claims(4000).rename(columns={"amount": HOSTILE})
     smote = Variant("smote", "tree", {"max_leaf_nodes": 20}, sampling=Sampling("smote"))
-    return {result.name: result for result in fitted(table, "tree", smote, quick("forest")).results()}
+    deep = Variant("forest", "forest", {"n_estimators": 20, "criterion": "gini"})
+    best = Variant("tree", "tree", {"cv_rule": "minimum"})
+    return {result.name: result for result in fitted(table, best, smote, deep).results()}
 
 
 @pytest.mark.parametrize("name", ["tree", "smote"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -20,7 +21,7 @@ from .objective import Objective
 from .residuals import Residuals
 from .search import HMESearch, Start
 from .settings import MOST_EXPERTS, PARAMETERS
-from .starts import Splits, cart_start
+from .starts import Splits, cart_start, recombined
 
 
 class _HME(StandardisedModel):
@@ -42,6 +43,7 @@ class _HME(StandardisedModel):
         sparsity: float | str = "auto",
         alpha: float = 1.0,
         n_init: int = 5,
+        recombinations: int = 3,
         prune: bool = True,
         solver: str = "gradient",
         max_iter: int = 300,
@@ -56,6 +58,7 @@ class _HME(StandardisedModel):
         self.sparsity = sparsity
         self.alpha = alpha
         self.n_init = n_init
+        self.recombinations = recombinations
         self.prune = prune
         self.solver = solver
         self.max_iter = max_iter
@@ -88,7 +91,14 @@ class _HME(StandardisedModel):
         rng, everything = np.random.default_rng(rows.seed), rows.resampled()
         sample = search_sample(everything, rows.is_classification, rng)
         monitor = rows.monitor.part(0.1, 1.0 if sample is everything else 0.4)
-        search = HMESearch(self.solver == "em", int(self.max_iter), float(self.tol), int(self.n_init), bool(self.prune))
+        search = HMESearch(
+            self.solver == "em",
+            int(self.max_iter),
+            float(self.tol),
+            int(self.n_init),
+            bool(self.prune),
+            int(self.recombinations),
+        )
         examples, sparsity = self._examples(sample), None if isinstance(self.sparsity, str) else float(self.sparsity)
         single = search.single(Objective(examples, float(self.alpha), sparsity), monitor.part(0, 0.1))
         residuals = Residuals.of(single.mixture(), examples, self.design_.apply(sample.X, np.float32))
@@ -96,7 +106,8 @@ class _HME(StandardisedModel):
             clustering = residuals.clustering(rows.splitter.groups[sample.index])
             single = search.single(replace(single.objective, clustering=clustering), monitor.part(0.1, 0.1))
         starts = self._starts(replace(rows, monitor=monitor.part(0.1, 0.15)), sample, residuals, rng)
-        best, self.log_ = search.best(single, islice(starts, self.n_init), monitor.part(0.15, 1))
+        recombine = partial(recombined, residuals, rng)
+        best, self.log_ = search.best(single, islice(starts, self.n_init), recombine, monitor.part(0.15, 1))
         if sample is not everything:
             best = search.finish(best, self._examples(everything), rows.monitor.part(0.4, 1))
             self.log_ = replace(self.log_, finish=np.array(best.trace) / best.objective.examples.weight.sum())

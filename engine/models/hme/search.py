@@ -9,7 +9,7 @@ from ...progress import Monitor
 from ...types import Floats
 from ..standardised import Examples
 from .fitting import WINDOW, Fit
-from .mixture import SearchLog, Topology
+from .mixture import Mixture, SearchLog, Topology
 from .objective import Objective
 
 OPENING_EM_ROUNDS = 2
@@ -17,9 +17,15 @@ OPENING_EM_ROUNDS = 2
 TRIAL_ITERATIONS = (20, 120)
 QUICK_GAIN = 0.02
 FINISHING_ITERATIONS = 60
+# In log-likelihood: what a mixture must gain over one expert to be searched further, and what a round must then add.
+CLEAR_MIXTURE, CLEAR_GAIN = 50.0, 2.0
+# The full lasso would hold a gate to the few columns that it started with.
+LOOSE_SPARSITY = 0.1
 
 # A shape, and each of its experts' share of each row.
 Start = tuple[Topology, Floats]
+# Starts made from the gates of fitted mixtures, the best of which comes first.
+Recombiner = Callable[[list[Mixture]], Iterable[Start]]
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,7 @@ class HMESearch:
     tol: float
     n_init: int
     prunes: bool
+    rounds: int
 
     def single(self, objective: Objective, monitor: Monitor) -> Fit:
         """One expert alone. Its objective is the given one, with the noise of a numeric target filled in."""
@@ -41,16 +48,27 @@ class HMESearch:
             fit.climb(100, self._tolerance(fit))
         return fit
 
-    def best(self, single: Fit, starts: Iterable[Start], monitor: Monitor) -> tuple[Fit, SearchLog]:
+    def best(
+        self, single: Fit, starts: Iterable[Start], recombine: Recombiner, monitor: Monitor
+    ) -> tuple[Fit, SearchLog]:
         """Give each start a short trial, and run the best to the end. Only the best so far is kept in memory."""
         traces: list[list[float]] = []
-        best, winner, alone, marks = single, 0, single.value, np.linspace(0, 0.7, self.n_init + 1)
+        found: list[Mixture] = []
+        best, winner, alone, marks = single, 0, single.value, np.linspace(0, 0.45, self.n_init + 1)
         for place, start in enumerate(starts):
             fit = self._trial(single, *start, monitor.part(marks[place], marks[place + 1]))
             traces.append(fit.trace)
+            found.append(fit.mixture())
             if place == 0 or fit.value > best.value:
                 best, winner = fit, place
-        self._settle(best, monitor.part(0.7, 0.8))
+        self._settle(best, monitor.part(0.45, 0.5))
+        is_clear = best.value > alone + CLEAR_MIXTURE * single.objective.price
+        for done in range(self.rounds if is_clear else 0):
+            part = monitor.part(0.5, 0.8).part(done / self.rounds, (done + 1) / self.rounds)
+            rival, found = self._best_of(single, list(recombine([best.mixture(), *found])), part)
+            if rival.value < best.value + CLEAR_GAIN:
+                break
+            best, rival.trace = rival, [*best.trace, rival.value]
         if self.prunes:
             best = self._prune(best, monitor.part(0.8, 0.95))
             self._settle(best, monitor.part(0.95, 1))
@@ -65,6 +83,17 @@ class HMESearch:
         fit = Fit(replace(fit.objective, examples=examples), fit.topology, fit.table, _ticker(monitor))
         self._advance(fit, min(self.max_iter, FINISHING_ITERATIONS))
         return fit
+
+    def _best_of(self, single: Fit, starts: list[Start], monitor: Monitor) -> tuple[Fit, list[Mixture]]:
+        """Trials under a loose lasso: the best of them settled under the real one, and all their mixtures."""
+        objective, share = single.objective, 1 / (len(starts) + 1)
+        sparsity = LOOSE_SPARSITY if objective.sparsity is None else min(objective.sparsity, LOOSE_SPARSITY)
+        loose = Fit(replace(objective, sparsity=sparsity), single.topology, single.table, single.tick)
+        fits = [self._trial(loose, *start, monitor.part(k * share, (k + 1) * share)) for k, start in enumerate(starts)]
+        best = max(fits, key=lambda fit: fit.value)
+        best = Fit(objective, best.topology, best.table, best.tick)
+        self._settle(best, monitor.part(1 - share, 1))
+        return best, [fit.mixture() for fit in fits]
 
     def _trial(self, single: Fit, topology: Topology, posterior: Floats, monitor: Monitor) -> Fit:
         fit = Fit.alike(single.objective, topology, single.table.sum(axis=0), _ticker(monitor))

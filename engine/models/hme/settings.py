@@ -73,6 +73,16 @@ PARAMETERS = (
         high=100,
         whole=True,
     ),
+    Number(
+        "recombinations",
+        "Most rounds of rearranging",
+        "Where a mixture clearly beats one expert, the gates found so far are tried at other places in the tree. "
+        "This ends with the first round that gains nothing.",
+        low=0,
+        high=100,
+        whole=True,
+        advanced=True,
+    ),
     Flag(
         "prune",
         "Drop idle experts",

@@ -9,17 +9,18 @@ import numpy as np
 from ...types import Bools, Floats, Ints
 from ..rows import Sample, TrainingRows
 from ..trees import TreeClassifier, TreeRegressor
-from .mixture import Topology
+from .mixture import Mixture, Topology
 from .residuals import Residuals
 
 CUTS = (0.1, 0.3, 0.5, 0.7, 0.9, 0.97)
 MOST_TESTS = 160
 # The share of each row that a starting gate spreads evenly. A hard split would make the gate too sharp to move.
 SOFTNESS = 0.2
+RECOMBINED_ROOTS = 3
 
 
 class Splits(NamedTuple):
-    """Tests of the form input > cut. `sides` is tests by rows, and `columns` names each test's input.
+    """Tests such as input > cut. `sides` is tests by rows, and `columns` names each test's input.
 
     Starts drawn evenly mostly miss the good optimum, and almost always do among many idle columns. So a test is
     drawn by how much one linear model's slopes would like to differ across it, by a score test.
@@ -58,8 +59,10 @@ class Splits(NamedTuple):
         # Rounded, so that the last bits of the matrix product do not change a draw.
         return (np.maximum(scores - 2, 0).sum(axis=1).round() + 0.1) * ((share > 0) & (share < 1))[:, 0]
 
-    def draws(self, residuals: Residuals, topology: Topology, rng: np.random.Generator) -> Iterator[Floats]:
-        """Start after start. The first takes the most promising tests, and later ones draw them.
+    def draws(
+        self, residuals: Residuals, topology: Topology, rng: np.random.Generator, root: int | None = None
+    ) -> Iterator[Floats]:
+        """Start after start. The first takes the most promising tests, under any `root`, and later ones draw them.
 
         The right root may show its worth only below another gate, so later starts favour a column that has not
         been the root yet, and that looked promising anywhere.
@@ -78,13 +81,29 @@ class Splits(NamedTuple):
                     promise = at_root * novelty if child == 1 else self.promise(residuals.pulls(left))
                     at_root, chances = np.maximum(at_root, promise), promise**3 + 1e-12
                     test = rng.choice(len(chances), p=chances / chances.sum()) if attempt else chances.argmax()
-                    side = self.sides[test] > 0
+                    side = self.sides[root if child == 1 and root is not None else test] > 0
                     passes[child] = passes[last] & (side if 2 * (side & left).sum() < left.sum() else ~side)
                     passes[last] &= ~passes[child]
                     if child == 1:
                         novelty[self.columns == self.columns[test]] *= 0.4
                 arrives[children] = arrives[gate] & passes[children]
             yield _soften(topology, passes)
+
+
+def recombined(
+    residuals: Residuals, rng: np.random.Generator, mixtures: list[Mixture]
+) -> Iterator[tuple[Topology, Floats]]:
+    """Starts whose tests are the gates of these mixtures, with each top gate of the first in turn at the root.
+
+    A poor optimum has usually found true boundaries, slanted ones too, but has them at the wrong places in the tree.
+    """
+    topology = mixtures[0].topology
+    lines = np.vstack([mixture.branches[mixture.topology.later_branches] for mixture in mixtures])[:MOST_TESTS]
+    # Not a matrix product, whose rounding depends on its number of threads.
+    sums = np.einsum("kj,ij->ki", lines[:, :-1].astype(np.float32), residuals.inputs) + lines[:, -1:]
+    gates = Splits((sums > 0).astype(np.float32), np.arange(len(lines)))
+    for root in (None, *range(1, min(len(topology.later_branches), RECOMBINED_ROOTS))):
+        yield topology, next(gates.draws(residuals, topology, rng, root))
 
 
 def cart_start(rows: TrainingRows, sample: Sample, leaves: int) -> tuple[Topology, Floats]:

@@ -18,7 +18,8 @@ from .backward import Path, backward_pass, final_coefficients, held_out_errors
 from .forward import ForwardPass, Growth
 from .grid import build_grid
 from .problem import MARSProblem, MARSSettings, design_effects
-from .settings import CRITERION, SHARED
+from .settings import CAP_TAILS, CRITERION, SHARED
+from .tails import tail_caps
 from .terms import weighted_sum
 
 # Without any ridge, classes that a term separates would send its coefficient to infinity.
@@ -27,6 +28,8 @@ _LEAST_LOGISTIC_RIDGE = 1e-6
 _RARE_BELOW = 0.25
 # A step takes time for each pair of a parent term and a column.
 _SEARCHED_PAIRS = 1600
+# With more knots than this, their sums no longer fit the processor's cache.
+_ALL_KNOTS = 64_000
 # The powers of ten that a term's factors may span together, so that its square is far from overflowing.
 _PRODUCT_DIGITS = 120
 
@@ -52,7 +55,7 @@ class _MARS(Model):
         "sizes_": "The error of each number of terms that was compared.",
     }
     coef_: Floats
-    criterion = "squared_error"
+    criterion, cap_tails = "squared_error", False
 
     def __init__(
         self,
@@ -69,7 +72,7 @@ class _MARS(Model):
         min_span: int | None = None,
         end_span: int | None = None,
         max_parents: int | None = None,
-        max_knots: int = 128,
+        max_knots: int | None = None,
         search_rows: int | None = 50_000,
         random_state: Any = None,
     ) -> None:
@@ -93,7 +96,7 @@ class _MARS(Model):
     def memory_needed(self, rows: int, schema: Schema) -> float:
         searched, terms = min(rows, self.search_rows or rows), self._most_terms(rows, schema)
         levels = sum(len(feature.levels or ()) for feature in schema.features)
-        slots = levels + sum(min(self.max_knots, searched) for feature in schema.features if not feature.is_category)
+        slots = levels + min(self._most_knots(schema), searched) * sum(not f.is_category for f in schema.features)
         parents = (
             terms if self.basis == "step" else 1 if self.max_degree == 1 else min(terms, self._most_parents(schema))
         )
@@ -104,6 +107,9 @@ class _MARS(Model):
     def _most_terms(self, rows: int, schema: Schema) -> int:
         automatic = min(max(21, min(2 * len(schema.features) + 21, rows // 20)), 101)
         return min(self.max_terms or automatic, rows)
+
+    def _most_knots(self, schema: Schema) -> int:
+        return self.max_knots or min(max(_ALL_KNOTS // len(schema.features), 20), 128)
 
     def _most_parents(self, schema: Schema) -> int:
         return self.max_parents or max(_SEARCHED_PAIRS // len(schema.features), 8)
@@ -128,9 +134,7 @@ class _MARS(Model):
         )
 
     def _fit(self, rows: TrainingRows) -> None:
-        digits = _PRODUCT_DIGITS // max(self.max_degree or 10, 4)
-        units = np.array([unit_of(column, digits) if self.basis == "hinge" else 1.0 for column in rows.X.T])
-        rows = replace(rows, X=rows.X / units) if (units != 1).any() else rows
+        rows, changes = self._tamed(rows)
         settings, sample = self._settings(rows), rows.resampled()
         folds = rows.splitter.folds(self.cv) if self.pruning == "cv" else []
         share = 0.85 / (len(folds) + 1)
@@ -144,15 +148,25 @@ class _MARS(Model):
         best = len(gcv) if self.pruning == "none" else _best_size(gcv if held_out is None else held_out)
         kept = path.kept(self.n_terms or best)
         problem = MARSProblem.of(sample, settings.classes)
-        self.terms_ = tuple(growth.terms[term].in_units(units) for term in kept)
+        self.terms_ = tuple(growth.terms[term].restored(changes) for term in kept)
         self.coef_ = final_coefficients(growth, kept, problem, settings, rows.monitor.part(0.9, 1))
+
+    def _tamed(self, rows: TrainingRows) -> tuple[TrainingRows, Floats]:
+        """The rows with far tails capped and extreme columns divided, and each column's unit and caps."""
+        X, changes = rows.X, np.tile([1.0, -np.inf, np.inf], (rows.X.shape[1], 1))
+        if self.basis == "step":
+            return rows, changes
+        if self.cap_tails and np.isfinite(caps := tail_caps(rows)).any():
+            X, changes[:, 1:] = X.clip(*caps), caps.T
+        changes[:, 0] = [unit_of(column, _PRODUCT_DIGITS // max(self.max_degree or 10, 4)) for column in X.T]
+        return replace(rows, X=X / changes[:, 0] if (changes[:, 0] != 1).any() else X), changes
 
     def _search(
         self, rows: TrainingRows, sample: Sample, real: Ints, settings: MARSSettings, monitor: Monitor
     ) -> tuple[Growth, Path]:
         """Grow on the sample, and prune on the `real` rows behind it, where no copy or blend can vouch for a term."""
         problem = MARSProblem.of(sample, settings.classes, self.search_rows, rows.seed)
-        grid = build_grid(problem.X, problem.real, problem.rare, rows.schema, self.max_knots, monitor)
+        grid = build_grid(problem.X, problem.real, problem.rare, rows.schema, self._most_knots(rows.schema), monitor)
         growth = ForwardPass(problem, grid, settings, monitor.part(0, 0.85)).run()
         if rows.sampler is not None:
             unsampled = Sample(rows.X, real, rows.y[real], rows.weight[real])
@@ -189,7 +203,7 @@ def _best_size(errors: Floats) -> int:
 class MARSClassifier(_MARS, Classifier):
     """MARS for two classes: the equation gives the log-odds of the positive class."""
 
-    parameters = (*SHARED, CRITERION)
+    parameters = (*SHARED, CRITERION, CAP_TAILS)
 
     def __init__(
         self,
@@ -206,10 +220,12 @@ class MARSClassifier(_MARS, Classifier):
         min_span: int | None = None,
         end_span: int | None = None,
         max_parents: int | None = None,
-        max_knots: int = 128,
+        max_knots: int | None = None,
         search_rows: int | None = 100_000,
         criterion: str = "auto",
         random_state: Any = None,
+        *,
+        cap_tails: bool = True,
     ) -> None:
         super().__init__(
             max_degree,
@@ -230,6 +246,7 @@ class MARSClassifier(_MARS, Classifier):
             random_state,
         )
         self.criterion = criterion
+        self.cap_tails = cap_tails
 
 
 @storable("mars-regressor")

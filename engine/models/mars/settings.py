@@ -1,6 +1,6 @@
 """The parameter specs of the two MARS estimators."""
 
-from ..parameters import Choice, Number
+from ..parameters import Choice, Flag, Number
 
 _AUTOMATIC = {None: "Automatic"}
 
@@ -142,10 +142,13 @@ SHARED = (
     Number(
         "max_knots",
         "Candidate knots per column",
-        "A column with more distinct values than this is tried at its quantiles.",
+        "A column with more distinct values than this is tried at its quantiles. Automatic is 128, and down to 20 on a "
+        "table of over 500 columns.",
         low=2,
         high=100_000,
         whole=True,
+        named=_AUTOMATIC,
+        typical=128,
         advanced=True,
     ),
     Number(
@@ -161,6 +164,14 @@ SHARED = (
     ),
 )
 
+CAP_TAILS = Flag(
+    "cap_tails",
+    "Cap extreme values",
+    "Where a few rows lie far out in a column, hinges go flat past the last point at which the classes clearly change. "
+    "Otherwise those few rows can hide the column's effect.",
+    advanced=True,
+    only_if=("basis", ("hinge",)),
+)
 CRITERION = Choice(
     "criterion",
     "Choose terms by",

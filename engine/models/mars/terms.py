@@ -1,5 +1,6 @@
 """The terms of a MARS equation: products of hinges and conditions, in the user's own units."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -19,34 +20,48 @@ ABOVE, BELOW, LINE = 1, -1, 0
 class Hinge:
     """How far a number is ABOVE or BELOW the knot, or, as a LINE, its signed distance. A missing cell gives 0.
 
-    The distance is counted in `unit`, which is 1 unless the column is so large or small that products would overflow.
+    The number is first held between `low` and `high`. The distance is counted in `unit`, which is 1 unless the column
+    is so large or small that products would overflow.
     """
 
     feature: int
     knot: float
     side: int
     unit: float = 1.0
+    low: float = -math.inf
+    high: float = math.inf
 
     def values(self, X: Floats) -> Floats:
         column = X[:, self.feature]
+        if self.low > -math.inf or self.high < math.inf:
+            column = column.clip(self.low, self.high)
         distance = column - self.knot if self.unit == 1 else column / self.unit - self.knot / self.unit
         if self.side == LINE:
             return np.where(np.isnan(distance), 0.0, distance)
         return np.fmax(self.side * distance, 0.0)
 
-    def in_unit(self, unit: float) -> "Hinge":
-        return replace(self, knot=self.knot * unit, unit=unit)
+    def restored(self, unit: float, low: float, high: float) -> "Hinge":
+        """For the column itself, where this was found on the column capped and then divided by `unit`."""
+        low, high = -math.inf if self.side == ABOVE else low, math.inf if self.side == BELOW else high
+        return replace(self, knot=self.knot * unit, unit=unit, low=low, high=high)
 
     def text(self, schema: Schema) -> str:
-        return self._distance(schema.features[self.feature].name) + (f" / {self.unit:.0e}" if self.unit != 1 else "")
+        name = schema.features[self.feature].name
+        for function, cap in (("max", self.low), ("min", self.high)):
+            name = f"{function}({name}, {_signed(cap)})" if math.isfinite(cap) else name
+        return self._distance(name) + (f" / {self.unit:.0e}" if self.unit != 1 else "")
 
     def _distance(self, name: str) -> str:
         if self.side == BELOW:
-            return f"max(0, {number(self.knot, 7).replace('-', '−')} − {name})"
+            return f"max(0, {_signed(self.knot)} − {name})"
         shifted = f"{name} {'−' if self.knot > 0 else '+'} {number(abs(self.knot), 7)}" if self.knot else name
         if self.side == ABOVE:
             return f"max(0, {shifted})"
         return f"({shifted})" if self.knot else name
+
+
+def _signed(value: float) -> str:
+    return number(value, 7).replace("-", "−")
 
 
 Factor = Hinge | Condition
@@ -66,9 +81,11 @@ class Term:
     def times(self, factor: Factor) -> "Term":
         return Term((*self.factors, factor))
 
-    def in_units(self, units: Floats) -> "Term":
-        """This term, which was found on columns divided by `units`, for the columns themselves."""
-        return Term(tuple(f.in_unit(float(units[f.feature])) if isinstance(f, Hinge) else f for f in self.factors))
+    def restored(self, changes: Floats) -> "Term":
+        """For the columns themselves. `changes` has a line for each, with what `Hinge.restored` takes."""
+        return Term(
+            tuple(f.restored(*changes[f.feature].tolist()) if isinstance(f, Hinge) else f for f in self.factors)
+        )
 
     def values(self, X: Floats) -> Floats:
         product = np.ones(len(X))

@@ -22,6 +22,7 @@ from .trainer import Recipe, Trainer
 # The automatic penalties, in standard errors of a slope that is pure noise.
 L2_STRENGTH, L1_STRENGTH = 0.1, 0.1
 AVERAGED_STEPS = 100
+ENOUGH_RARE_ROWS = 150
 
 Amount = TypeVar("Amount", int, float)
 
@@ -48,6 +49,7 @@ class _MLP(StandardisedModel):
         patience: int | str = "auto",
         validation_fraction: float = 0.1,
         linear_start: bool = True,
+        wary: str = "auto",
         average_weights: bool = True,
         compress_tails: bool = True,
         random_state: Any = None,
@@ -63,6 +65,7 @@ class _MLP(StandardisedModel):
         self.patience = patience
         self.validation_fraction = validation_fraction
         self.linear_start = linear_start
+        self.wary = wary
         self.average_weights = average_weights
         self.compress_tails = compress_tails
         self.random_state = random_state
@@ -83,10 +86,14 @@ class _MLP(StandardisedModel):
         schedule = Schedule(
             _chosen(self.max_epochs, suitable_epochs(len(fit.y))),
             _chosen(self.patience, suitable_patience(len(fit.y), recipe.batch_size)),
-            wary=bool(self.linear_start),
+            wary=self._is_wary(fit),
         )
         trainer = Trainer(self._start(sample, fit, rng, rows.monitor.part(0.02, 0.05)), fit, recipe)
         self.network_, self.history_ = schedule.run(trainer, held, rng, rows.monitor.part(0.05, 1))
+
+    def _is_wary(self, fit: Examples) -> bool:
+        is_bold = fit.classification and fit.information >= ENOUGH_RARE_ROWS
+        return bool(self.linear_start) and (not is_bold if self.wary == "auto" else self.wary == "always")
 
     def _split(self, rows: TrainingRows) -> tuple[Sample, Examples | None]:
         """The rows to train on, and those to stop by, unless they would all have the same outcome."""
@@ -101,7 +108,7 @@ class _MLP(StandardisedModel):
         if not self.linear_start:
             return network
         few = search_sample(sample, fit.classification, rng)
-        return with_linear_model(network, fit if few is sample else self._examples(few), monitor)
+        return with_linear_model(network, fit if few is sample else self._examples(few), self._is_wary(fit), monitor)
 
     def _recipe(self, fit: Examples) -> Recipe:
         return Recipe(

@@ -109,6 +109,15 @@ PARAMETERS = (
         "it. Otherwise all weights start at random, and the output at the base rate.",
         advanced=True,
     ),
+    Choice(
+        "wary",
+        "Stay near the linear model",
+        "The other weights start almost at zero, and an epoch must beat the best so far by a standard error. "
+        "Automatic does so for a numeric target, and with fewer than about 150 rare rows.",
+        {**AUTOMATIC, "always": "Always", "never": "Never"},
+        advanced=True,
+        only_if=("linear_start", (True,)),
+    ),
     Flag(
         "average_weights",
         "Average the weights",

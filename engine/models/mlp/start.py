@@ -13,7 +13,8 @@ from .network import Network
 # Of f(u) - f(-u) at zero. For ReLU and SiLU that difference is u everywhere.
 PAIR_SLOPES = {"relu": 1.0, "silu": 1.0, "tanh": 2.0, "sigmoid": 0.5}
 # How much of their usual size the other first-layer weights keep, so that their noise does not drown a weak signal.
-QUIET = 0.05
+# A wary start keeps them quieter, and so is slower to learn anything that is not linear.
+QUIET, WARY_QUIET = 0.4, 0.05
 
 
 def random_network(sizes: tuple[int, ...], activation: str, output_bias: float, rng: np.random.Generator) -> Network:
@@ -26,7 +27,9 @@ def random_network(sizes: tuple[int, ...], activation: str, output_bias: float, 
     return Network(tuple(layer.astype(np.float32) for layer in layers), activation)
 
 
-def with_linear_model(network: Network, examples: Examples, monitor: Monitor | None = None) -> Network:
+def with_linear_model(
+    network: Network, examples: Examples, wary: bool = True, monitor: Monitor | None = None
+) -> Network:
     """The network with a ridge model of the examples carried through two units of each layer, as +u and -u.
 
     With few rare rows, a network from random weights overfits before it has caught up with logistic regression.
@@ -40,7 +43,7 @@ def with_linear_model(network: Network, examples: Examples, monitor: Monitor | N
     gain = max(float((inputs @ slopes).std()), 0.3)
     pair = np.array([1.0, -1.0])
     first, *middle, last = layers = [layer.copy() for layer in network.layers]
-    first *= QUIET
+    first *= WARY_QUIET if wary else QUIET
     first[:2, :-1] = np.outer(pair, slopes / gain)
     for layer in middle:
         layer[:2], layer[:, :2] = 0, 0

@@ -2,15 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from ...types import Bools, Floats, Ints
-from ...wording import short_decimal_between
 from ..evidence import landmarks, locate, rare_rows
 from ..rows import TrainingRows
 from ..rules import Condition
+from ..trees.edges import short_decimals_between
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +31,8 @@ class Bins:
         for position, feature in enumerate(rows.schema.features):
             rows.monitor.report(0)
             if feature.levels is None:
-                values = landmarks(rows.X[:, position], rare, most).tolist()
-                cuts = [short_decimal_between(low, high) for low, high in pairwise(values)]
+                values = landmarks(rows.X[:, position], rare, most)
+                cuts = short_decimals_between(values[:-1], values[1:]).tolist()
             else:
                 cuts = [code + 0.5 for code in range(len(feature.levels) - 1)]
             edges.append(np.array([-math.inf, *cuts, math.inf]))

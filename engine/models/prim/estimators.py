@@ -18,6 +18,8 @@ from .settings import PARAMETERS
 from .trajectory import sizes_of
 
 _CRITERIA = {"look_ahead": LOOK_AHEAD, "per_row": PER_ROW, "mean": MEAN}
+# Every step of the peeling looks at every bin of every column.
+_ALL_BINS = 25_600
 
 
 class _PRIM(Model):
@@ -31,7 +33,7 @@ class _PRIM(Model):
     def __init__(
         self,
         max_boxes: int = 12,
-        peel_alpha: float = 0.05,
+        peel_alpha: float = 0.1,
         min_support: float | None = None,
         cv: int | None = 5,
         goal: str = "high",
@@ -40,7 +42,7 @@ class _PRIM(Model):
         paste_alpha: float = 0.05,
         min_evidence: float | None = None,
         smoothing: float = 5.0,
-        max_bins: int = 512,
+        max_bins: int | None = None,
         box_sizes: Sequence[int] = (),
         random_state: Any = None,
         *,
@@ -63,7 +65,12 @@ class _PRIM(Model):
 
     def memory_needed(self, rows: int, schema: Schema) -> float:
         columns = len(schema.features)
-        return rows * (12.0 * columns + (2 + (self.cv or 0)) * (2.0 * columns + 48)) + 80.0 * columns * self.max_bins
+        return rows * (12.0 * columns + (2 + (self.cv or 0)) * (2.0 * columns + 48)) + 80.0 * columns * self._most_bins(
+            columns
+        )
+
+    def _most_bins(self, columns: int) -> int:
+        return self.max_bins or min(max(_ALL_BINS // columns, 32), 512)
 
     def _fit(self, rows: TrainingRows) -> None:
         # The more sides and places a limit was picked from, the stronger the best of them looks by chance.
@@ -77,7 +84,7 @@ class _PRIM(Model):
             one_error=self.box_rule == "one_se",
             least_evidence=by_chance if self.min_evidence is None else self.min_evidence,
             cv=self.cv,
-            max_bins=self.max_bins,
+            max_bins=self._most_bins(rows.X.shape[1]),
         )
         covering = Covering(rows, settings)
         boxes, trajectories = [], []

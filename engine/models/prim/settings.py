@@ -101,10 +101,13 @@ PARAMETERS = (
     Number(
         "max_bins",
         "Candidate limits per column",
-        "A column with more distinct values than this is cut at its quantiles.",
+        "A column with more distinct values than this is cut at its quantiles. Automatic is 512, and down to 32 "
+        "on a table of over 50 columns.",
         low=2,
         high=60_000,
         whole=True,
+        named={None: "Automatic"},
+        typical=512,
         advanced=True,
     ),
     WholeNumbers(

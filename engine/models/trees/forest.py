@@ -1,4 +1,4 @@
-"""Random forests, with the defaults of R's ranger."""
+"""Random forests, whose trees end where the evidence does. With Gini splits, the defaults are those of R's ranger."""
 
 import math
 import threading
@@ -27,6 +27,9 @@ from .workers import in_order
 # Past this many rows the default node grows with the table, so that the forest's memory does not.
 _LARGE_TABLE = 100_000
 _ROWS_PER_NODE_ROW = 20_000
+_USUAL_EVIDENCE = 2.0
+# A node with this many rare rows is split anyway: its columns may matter only together, or just not have been drawn.
+_SURE_RARE = 25.0
 
 _SHARED: tuple[Parameter, ...] = (
     Number("n_estimators", "Trees", "More trees give steadier scores and never overfit.", 1, 100_000, whole=True),
@@ -77,6 +80,24 @@ _BALANCED = Flag(
     "Each tree draws as many rows from the common class as from the rare one.",
     search=(False, True),
 )
+_CRITERION = replace(
+    CRITERION,
+    help=f"{CRITERION.help} It also ends a branch where the evidence ends. Gini grows ranger's full trees.",
+)
+_EVIDENCE = Number(
+    "min_evidence",
+    "Evidence a split needs",
+    "A node with under 25 rare rows becomes a leaf unless a split raises the log-likelihood by this much, so leaves "
+    "stay large where the classes differ only by noise. The usual is 2 for averaged shares, and 0 for votes.",
+    low=0,
+    high=1000,
+    named={None: "The usual"},
+    typical=2,
+    search=(0.5, 8),
+    log=True,
+    advanced=True,
+    only_if=("criterion", ("entropy",)),
+)
 
 
 class _Forest(Model):
@@ -91,6 +112,7 @@ class _Forest(Model):
     criterion: str
     voting: str
     balanced: bool
+    min_evidence: float | None
 
     def __init__(
         self,
@@ -134,10 +156,11 @@ class _Forest(Model):
         binning, sample = Binning.learn(rows, self.n_jobs), rows.resampled()
         target, centre, scale = standard_target(rows)
         table, places = BinnedRows.of(sample, binning, binning.apply(rows.X), target)
-        draw, limits = self._draw(places, sample.y, table.weight), self._limits(len(places), rows.X.shape[1])
+        draw = self._draw(places, sample.y, table.weight)
         if self.bootstrap:
             # As in ranger and scikit-learn, weights act through the draw, and must not count a second time.
             table = table._replace(weight=np.ones(len(table.target)))
+        limits = self._limits(len(places), rows.X.shape[1], float(table.weight[places].mean()))
         out_of_bag, stop, mine = OutOfBag(rows, target), np.zeros(1, dtype=np.uint8), threading.local()
 
         def run(seeds: Ints) -> Batch:
@@ -179,7 +202,14 @@ class _Forest(Model):
         node = {"probability": 10, "majority": 1, "mean": 5}[self.voting]
         return 1 + (max(node, rows // _ROWS_PER_NODE_ROW) if rows > _LARGE_TABLE and not self.balanced else node)
 
-    def _limits(self, rows: int, columns: int) -> Limits:
+    def _least_evidence(self) -> float:
+        if self.criterion != "entropy":
+            return 0.0
+        # A leaf that stopped while the rare class was still its minority would vote against it.
+        usual = _USUAL_EVIDENCE if self.voting == "probability" else 0.0
+        return usual if self.min_evidence is None else float(self.min_evidence)
+
+    def _limits(self, rows: int, columns: int, row_weight: float) -> Limits:
         if isinstance(self.max_features, str | None):
             tried = {"sqrt": math.isqrt(columns), "log2": int(math.log2(columns)), None: columns}[self.max_features]
         else:
@@ -190,8 +220,9 @@ class _Forest(Model):
             int(self.max_depth or NO_LIMIT),
             float(self._least_split(rows)),
             float(amount(self.min_samples_leaf, rows)),
-            0.0,
+            self._least_evidence() * row_weight,
             float(self.level_penalty),
+            _SURE_RARE * row_weight,
         )
 
 
@@ -207,13 +238,14 @@ def _batched(seeds: Ints, rows: int) -> list[Ints]:
 class ForestClassifier(_Forest, Classifier):
     """A probability forest, or a classification forest whose score is its share of votes."""
 
-    parameters = (*_SHARED[:4], _VOTING, _BALANCED, *_SHARED[4:], replace(CRITERION, advanced=True))
+    parameters = (*_SHARED[:2], _CRITERION, *_SHARED[2:4], _VOTING, _BALANCED, *_SHARED[4:], _EVIDENCE)
 
     def __init__(
         self,
         n_estimators: int = 500,
         *,
-        criterion: str = "gini",
+        criterion: str = "entropy",
+        min_evidence: float | None = None,
         voting: str = "probability",
         balanced: bool = False,
         max_features: float | str | None = "sqrt",
@@ -239,6 +271,7 @@ class ForestClassifier(_Forest, Classifier):
             random_state=random_state,
         )
         self.criterion = criterion
+        self.min_evidence = min_evidence
         self.voting = voting
         self.balanced = balanced
 
@@ -248,4 +281,4 @@ class ForestRegressor(_Forest, Regressor):
     """A regression forest: the mean of its trees' leaf means."""
 
     parameters = _SHARED
-    criterion, voting, balanced = "squared_error", "mean", False
+    criterion, voting, balanced, min_evidence = "squared_error", "mean", False, None

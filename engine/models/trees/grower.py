@@ -114,8 +114,9 @@ def grow(table: BinnedRows, copies: Ints, limits: Limits, work: Workspace) -> tu
             gain, column, test = _best_split(records, kept, table, limits, work, words)
         if not gain >= limits.least_gain:  # Spelled so that a gain or a limit that is no number makes a leaf.
             total = add_up(records)
-            work.nodes[node], work.gains[node] = pack_leaf(total[TOTAL] / total[WEIGHT]), 0.0
-            continue
+            if not (gain >= 0 and min(total[TOTAL], total[WEIGHT] - total[TOTAL]) >= limits.sure_rare):
+                work.nodes[node], work.gains[node] = pack_leaf(total[TOTAL] / total[WEIGHT]), 0.0
+                continue
         work.nodes[node], work.gains[node] = pack_split(nodes, column, test), gain
         left = _partition(records, work.records[~depth & 1, start:stop], table.bins[column], test, work.sets)
         waiting = push_children(stack, waiting, nodes, start, start + left, stop, depth + 1)

@@ -18,7 +18,10 @@ _SHRINKAGE = 2.0  # In rows of an average level.
 
 
 class Limits(NamedTuple):
-    """What the grower may do. Gains are falls in weight times impurity: squared error, nats or errors."""
+    """What the grower may do. Gains are falls in weight times impurity: squared error, nats or errors.
+
+    A node whose rarer class weighs `sure_rare` is split however little that gains.
+    """
 
     criterion: int
     columns_tried: int
@@ -27,6 +30,7 @@ class Limits(NamedTuple):
     least_leaf: float
     least_gain: float
     level_penalty: float
+    sure_rare: float = math.inf
 
 
 @kernel(**INNER)

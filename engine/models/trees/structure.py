@@ -1,7 +1,7 @@
 """One fitted tree: where rows go, and what its splits say in the user's units."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -65,6 +65,17 @@ class Tree:
         sums = np.column_stack([np.bincount(leaves, amount, len(self.nodes)) for amount in amounts]).astype(float)
         sum_upwards(self.child, sums)
         return sums.T
+
+    def smoothed(self, rows: Floats, smoothing: float) -> "Tree":
+        """Each step from a node of n `rows` to its child counts n / (n + smoothing) times (hierarchical shrinkage)."""
+        if not smoothing:
+            return self
+        above = self.parent
+        path = (self.values - self.values[above]) * (rows / (rows + smoothing))[above]
+        # Each round doubles the number of steps towards the root that have been summed.
+        while above.any():
+            path, above = path + path[above], above[above]
+        return replace(self, values=self.values[0] + path)
 
     def reached(self, splits: Bools) -> Bools:
         """The root and the children of these splits."""

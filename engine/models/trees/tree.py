@@ -10,7 +10,6 @@ from ...data.splitter import Fold
 from ...storable import storable
 from ...types import Floats, Ints
 from ..base import Classifier, Features, Model, Regressor
-from ..parameters import Choice, Number, Parameter
 from ..rows import Sample, TrainingRows
 from ..rules import DecisionRule
 from ..schema import Schema
@@ -18,81 +17,14 @@ from .binning import Binning
 from .grower import BinnedRows, Workspace, grow
 from .nodes import SPARE_WORDS
 from .pruning import PrunableTree, best_first, error_gains
-from .settings import CRITERIA, CRITERION, DEPTH, LEAF, LEVEL_PENALTY, NO_LIMIT, SPLIT, amount, standard_target
+from .settings import CRITERIA, NO_LIMIT, amount, standard_target
 from .sizing import PruningCurve, losses_along
 from .splits import Limits
 from .structure import Tree
+from .tree_settings import FOR_CLASSES, FOR_NUMBERS
 from .workers import in_order
 
-_SHARED: tuple[Parameter, ...] = (
-    Number(
-        "ccp_alpha",
-        "Price of a leaf",
-        "Cost-complexity alpha: a branch is cut unless it lowers the impurity by this much for each leaf. "
-        "0 keeps the whole tree. The easy way to set it is to pick a size on the Explain page.",
-        low=0,
-        high=1e300,
-        named={None: "Chosen by cross-validation"},
-        typical=0.001,
-    ),
-    Choice(
-        "cv_rule",
-        "Size to keep",
-        "The size with the least cross-validated loss, or the smallest within one standard error of it.",
-        {"minimum": "The best", "one_se": "The smallest that is about as good"},
-        only_if=("ccp_alpha", (None,)),
-    ),
-    DEPTH,
-    replace(
-        LEAF,
-        help=f"{LEAF.help} The usual is 10: fewer where rows or positives are few, and 50 on a million rows.",
-        named={None: "The usual"},
-        typical=10,
-    ),
-    Number(
-        "max_leaf_nodes",
-        "Most leaves",
-        "The splits that gain the most are made first, until the tree has this many leaves.",
-        low=2,
-        high=1_000_000,
-        whole=True,
-        named={None: "No limit"},
-        typical=12,
-    ),
-    replace(SPLIT, advanced=True),
-    Number(
-        "min_impurity_decrease",
-        "Least gain",
-        "A split must lower the whole tree's impurity by at least this much.",
-        low=0,
-        high=1e300,
-        advanced=True,
-    ),
-    Number(
-        "cv",
-        "Folds for pruning",
-        "The number of cross-validation folds behind the pruning curve.",
-        low=2,
-        high=50,
-        whole=True,
-        named={None: "No cross-validation"},
-        typical=10,
-        advanced=True,
-    ),
-    LEVEL_PENALTY,
-)
-_PRUNE_BY = Choice(
-    "prune_by",
-    "Judge sizes by",
-    "What cross-validation measures. Misclassification error, which then also decides the order of the cuts, is "
-    "the textbook's way, but with a rare class it often leaves a single leaf.",
-    {
-        "roc_auc": "Ranking (ROC AUC)",
-        "squared_error": "Error of the probabilities (Brier score)",
-        "misclassification": "Misclassification error",
-    },
-    advanced=True,
-)
+_USUAL_SMOOTHING = 20.0
 
 
 class _Job(NamedTuple):
@@ -117,6 +49,7 @@ class _Tree(Model):
     grown_: PrunableTree
     criterion: str
     prune_by: str
+    smoothing: float | None
 
     def __init__(
         self,
@@ -155,12 +88,13 @@ class _Tree(Model):
         trees = in_order(lambda fold: self._grow(job, fold), folds, self.n_jobs, rows.monitor, job.stop)
         self.grown_, judged, leaves = next(trees)
         alphas, sizes = self.grown_.sequence()
-        training, _ = losses_along(self.grown_, alphas, self.prune_by, judged, leaves)
+        training = losses_along(self.grown_, alphas, self.prune_by, judged, leaves).loss
         # However strong its first split, a fold's tree is cut to its root where the whole tree is.
         matching = np.append(np.inf, alphas[1:])
         held_out = [losses_along(tree, matching, self.prune_by, held, leaves) for tree, held, leaves in trees]
         self.curve_ = PruningCurve(self.prune_by, alphas, sizes, training).validated(held_out)
-        self.ccp_alpha_ = self.curve_.choose(self.cv_rule) if self.ccp_alpha is None else float(self.ccp_alpha)
+        chosen = self.curve_.choose(self.cv_rule, _rare_rows(rows))
+        self.ccp_alpha_ = chosen if self.ccp_alpha is None else float(self.ccp_alpha)
         self.tree_ = self.grown_.pruned(self.ccp_alpha_)
 
     def _scale_predictions(self, unit: float) -> None:
@@ -203,8 +137,16 @@ class _Tree(Model):
         leaves = tree.apply_binned(table.bins)
         mass, total = tree.totals(leaves[places], weight, weight * fit.y)
         tree = replace(tree, values=total / mass)
-        grown = PrunableTree.of(tree, error_gains(tree, mass) if self.prune_by == "misclassification" else gains)
+        gains = error_gains(tree, mass) if self.prune_by == "misclassification" else gains
+        grown = PrunableTree.of(tree.smoothed(mass / weight.mean(), self._smoothing), gains)
         return (grown, fit, leaves[places]) if held is None else (grown, held, leaves[held.index])
+
+    @property
+    def _smoothing(self) -> float:
+        if self.smoothing is not None:
+            return float(self.smoothing)
+        is_textbook = self.ccp_alpha == 0 or self.cv is None or self.prune_by != "roc_auc"
+        return 0.0 if is_textbook else _USUAL_SMOOTHING
 
     def _limits(self, rows: TrainingRows, criterion: int, unit: float) -> Limits:
         size = len(rows.y)
@@ -223,23 +165,27 @@ class _Tree(Model):
 def _suitable_leaf(rows: TrainingRows) -> int:
     """Ten rows, and more on a table so large that ten would only cost time, but never too many for the rare class."""
     size = len(rows.y)
-    rare = int(min(rows.y.sum(), size - rows.y.sum())) if rows.is_classification else size
-    return max(min(max(10, math.isqrt(size) // 20), size // 15, rare // 2), 1)
+    return max(min(max(10, math.isqrt(size) // 20), size // 15, _rare_rows(rows) // 2), 1)
+
+
+def _rare_rows(rows: TrainingRows) -> int:
+    return int(min(rows.y.sum(), len(rows.y) - rows.y.sum())) if rows.is_classification else len(rows.y)
 
 
 @storable("tree-classifier")
 class TreeClassifier(_Tree, Classifier):
-    """A classification tree whose score is the positive share of a leaf."""
+    """A classification tree whose score is the positive share of a leaf, pulled a little towards those above it."""
 
-    parameters = (*_SHARED[:2], CRITERION, *_SHARED[2:], _PRUNE_BY)
+    parameters = FOR_CLASSES
 
     def __init__(
         self,
         *,
         criterion: str = "entropy",
         ccp_alpha: float | None = None,
-        cv_rule: str = "minimum",
+        cv_rule: str = "precision",
         prune_by: str = "roc_auc",
+        smoothing: float | None = None,
         max_depth: int | None = None,
         min_samples_leaf: float | None = None,
         max_leaf_nodes: int | None = None,
@@ -265,11 +211,12 @@ class TreeClassifier(_Tree, Classifier):
         )
         self.criterion = criterion
         self.prune_by = prune_by
+        self.smoothing = smoothing
 
 
 @storable("tree-regressor")
 class TreeRegressor(_Tree, Regressor):
     """A regression tree whose prediction is the mean of a leaf."""
 
-    parameters = _SHARED
-    criterion = prune_by = "squared_error"
+    parameters = FOR_NUMBERS
+    criterion, prune_by, smoothing = "squared_error", "squared_error", 0.0
