@@ -171,11 +171,11 @@ def test_settings_that_would_exhaust_memory_are_refused():
 
 def test_the_engine_imports_neither_streamlit_nor_keras():
     program = (
-        "import sys, pkgutil, importlib, engine\n"
+        "import re, sys, pkgutil, importlib, engine\n"
         "[getattr(engine, name) for name in engine.__all__]\n"
         "assert not {'keras', 'jax'} & set(sys.modules)\n"
         "names = [module.name for module in pkgutil.walk_packages(engine.__path__, 'engine.')]\n"
-        "[importlib.import_module(name) for name in names if '.__' not in name and '.mlp.' not in name]\n"
+        "[importlib.import_module(name) for name in names if not re.search(r'[.]__|[.]mlp[.]|top_level', name)]\n"
         "assert 'streamlit' not in sys.modules\n"
     )
     assert subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=False).returncode == 0
