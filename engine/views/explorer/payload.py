@@ -21,6 +21,9 @@ from ..theme import GUIDE, NEGATIVE, PLOTLY_CONFIG, POSITIVE, inert
 from .packing import pack_scores
 from .segmenting import segment_columns, segments_data
 
+# With more, choosing the threshold again and again would hold up every change of rule or cost by seconds.
+MOST_ROWS_RESAMPLED = 200_000
+
 
 @dataclass(frozen=True)
 class Payload:
@@ -129,6 +132,8 @@ def _model(evaluation: Evaluation, model: Candidate, is_live: bool, is_chosen: b
 
 def _luck(evaluation: Evaluation, model: Candidate, by_rule: thresholds.Threshold) -> dict[str, Any]:
     """Where the judging rows chose the threshold: what the rule gives on others, and how far it could move."""
+    if len(evaluation.judged.actual) > MOST_ROWS_RESAMPLED:
+        return {}
     expectation = thresholds.expectation_of(evaluation, model)
     return {"expected": expectation and expectation.sentence, "range": thresholds.range_of(evaluation, model, by_rule)}
 

@@ -50,7 +50,7 @@ function outcome(store) {
   ];
 }
 
-/** The counts flatter a rule that chose on the very same rows. The line stays during a drag, so that nothing jumps. */
+/** The counts flatter a rule that chose on the very same rows. */
 function onOtherRows({ model, data, threshold }) {
   const { expected, range, value, part } = model.usual;
   if (!range || part !== data.part) return expected && threshold === value ? expected : "";
