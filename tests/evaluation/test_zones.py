@@ -7,7 +7,7 @@ from engine.analysis.scoring import score_file
 from engine.analysis.settings import Settings
 from engine.errors import InputError
 from engine.evaluation.business import Costs, Terms, cost_with_interval
-from engine.evaluation.decisions import Decisions, Pin
+from engine.evaluation.decisions import Decisions, Pin, Segmenting
 from engine.evaluation.promise import against_promise
 from engine.evaluation.spelling import parse_rule
 from engine.evaluation.summary import summarise
@@ -76,6 +76,7 @@ def test_results_scored_files_and_settings_carry_both_thresholds():
     pins = [Pin(result.key, 0.02), Pin(result.key, 0.02, review=0.004, review_rule="alerts:5")]
     analysis.decide(lambda old: old.with_review(result.key, 0.003, "test").with_pin(pins[0]).with_pin(pins[1]))
     assert [pin.review and pin.review.reason[:4] for pin in live_pins(analysis.evaluation)] == [None, "Kept"]
+    analysis.decide(lambda old: old.with_reported(Segmenting("amount", (10.0, 40.5), "under 10"), True))
     settings = Settings.loads(Settings.of(analysis.state).dumps().encode(), "settings.json")
     assert settings.on(result.dataset)[1] == analysis.state.decisions
 
