@@ -55,7 +55,7 @@ class RowCard:
     @property
     def headline(self) -> str:
         result, score = self.result, self._score(self.result)
-        sentences = [] if self._actual is None else [f"It has {self._outcome}."]
+        sentences = [f"It has {outcome}."] if (outcome := self._outcome) else []
         if np.isnan(score):
             return " ".join([*sentences, f"{result.name} has no score for it."])
         sentences.append(f"{result.name} {self.verdict(score, is_real=True)}.")
@@ -107,7 +107,9 @@ class RowCard:
 
     @cached_property
     def _reported(self) -> ReportedRow:
-        cells = {name: _plain(self.row.frame[name].iloc[0]) for name in self.result.dataset.columns}
+        dataset, frame = self.result.dataset, self.row.frame
+        names = (*dataset.columns, dataset.question.target)
+        cells = {name: _plain(frame[name].iloc[0]) for name in names if name in frame}
         return ReportedRow(self.result.key, self.row.title, cells, self.row.position)
 
     @property
@@ -115,12 +117,14 @@ class RowCard:
         return None if self.row.position is None else float(self.result.dataset.y[self.row.position])
 
     @property
-    def _outcome(self) -> str:
-        dataset = self.result.dataset
-        if dataset.task == "classification":
-            return dataset.positive_name if self._actual else dataset.negative_name
+    def _outcome(self) -> str | None:
+        """A row from outside the dataset has only what its cell says."""
+        dataset, frame = self.result.dataset, self.row.frame
         column = self.state.basis.table.column(dataset.question.target)
-        return f"{column.name} = {cell_text(column, self._actual)}"
+        if self._actual is not None and dataset.task == "classification":
+            return dataset.positive_name if self._actual else dataset.negative_name
+        cell = frame[column.name].iloc[0] if column.name in frame else None
+        return None if pd.isna(cell) else f"{column.name} = {cell_text(column, cell)}"
 
     def _decision(self, result: Result, score: float) -> str:
         decision = decision_of(self.state.evaluation, self.state.evaluation.model(result.name))

@@ -1,6 +1,7 @@
 """Single rows to look at: by their place in the table, by an identifier, or as the model's worst mistake."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ..data.dataset import Dataset
+from ..data.new_rows import read_new_rows
+from ..data.source import Source
 from ..data.table import Table
 from ..evaluation.typed import readings
 from ..training.result import Result
@@ -31,12 +34,15 @@ class Row:
 def table_row(table: Table, dataset: Dataset, number: int) -> Row:
     """`number` counts the table's rows from 0, as scores.csv does."""
     frame, found = table.frame.iloc[[number]], np.flatnonzero(dataset.rows == number)
-    title = f"Row {number}"
-    if (name := _identifier(table, dataset)) is not None and pd.notna(cell := frame[name].iloc[0]):
-        # An identifier is read out digit by digit, so it gets no thousands marks and no rounding.
-        text = f"{cell:.0f}" if isinstance(cell, float) else str(cell)
-        title += f", {shorten(name)} {shorten(text, 48)}"
-    return Row(title, frame, int(found[0]) if len(found) else None)
+    return Row(f"Row {number}{_name(frame, _identifier(table, dataset))}", frame, int(found[0]) if len(found) else None)
+
+
+def file_row(table: Table, dataset: Dataset, columns: Sequence[str], source: Source, number: int) -> Row:
+    """A row of a new file that has these `columns`, with its identifier and its outcome if it has those too."""
+    identifier = _identifier(table, dataset)
+    wanted = [name for name in (identifier, dataset.question.target) if name and name not in columns]
+    frame = read_new_rows(source, table, columns, wanted).typed.frame.iloc[[number]]
+    return Row(f"Row {number} of {source.name}{_name(frame, identifier)}", frame)
 
 
 def find_rows(table: Table, dataset: Dataset, text: str) -> Ints:
@@ -59,6 +65,13 @@ def worst_mistake(result: Result) -> int:
     scores, actual = result.run.scores[rows], dataset.y[rows]
     badness = abs(scores - actual) if dataset.task == "regression" else np.where(actual == 1, -scores, -np.inf)
     return int(dataset.rows[rows[np.nanargmax(badness)]])
+
+
+def _name(row: pd.DataFrame, identifier: str | None) -> str:
+    if identifier is None or identifier not in row or pd.isna(cell := row[identifier].iloc[0]):
+        return ""
+    # An identifier is read out digit by digit, so it gets no thousands marks and no rounding.
+    return f", {shorten(identifier)} {shorten(f'{cell:.0f}' if isinstance(cell, float) else str(cell), 48)}"
 
 
 def _other_columns(table: Table, dataset: Dataset) -> list[str]:

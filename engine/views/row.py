@@ -46,7 +46,7 @@ def reasons_figure(explanation: RowExplanation, threshold: float | None, colour:
         mode="markers+text",
         marker={"color": [GUIDE, colour], "size": 13},
         text=[amount_text(end, digits=3) for end in ends],
-        textposition="middle right",
+        textposition=["middle left" if threshold is not None and end < threshold else "middle right" for end in ends],
         cliponaxis=False,
         hoverinfo="skip",
         showlegend=False,

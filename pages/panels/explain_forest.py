@@ -55,8 +55,5 @@ def _one_tree(analysis: Analysis, result: Result) -> None:
             f"Tree, of {len(trees):,}", 1, len(trees), key=f"forest-tree-{result.key}", width=150
         )
         tree = trees.tree(position - 1)
-        st.markdown(
-            f"This tree has **{len(tree.leaves):,} leaves** and is rough on its own: only the average of all is used. "
-            "Click a card for its rule and its rows."
-        )
+        st.markdown("A tree is rough on its own: only the average of all is used.")
     tree_picture.show(analysis, TreeCounts(result, tree, None), f"{result.key}-{position}")

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from engine.analysis.rows import Row, table_row
+from engine.analysis.rows import Row, file_row, table_row
 from engine.analysis.scoring import Scorer
 from engine.analysis.session import Analysis
 from engine.data.source import Source
@@ -42,12 +42,11 @@ def of_table(analysis: Analysis, result: Result, numbers: Ints, key: str, first:
 
 
 def of_file(analysis: Analysis, result: Result, shown: pd.DataFrame, source: Source, **options: Any) -> None:
-    """Some of a scored file's rows, under the index that `score_file` gave them."""
+    """Some of a scored file's rows, whose index counts the file's rows from 0."""
+    table, columns = analysis.table, Scorer.of(analysis.state, result).columns
 
     def row_at(place: int) -> Row:
-        typed, written = Scorer.of(analysis.state, result).read(source)
-        [number] = written.index.get_indexer(shown.index[[place]])
-        return Row(f"Row {number} of {source.name}", typed.frame.iloc[[number]])
+        return file_row(table, result.dataset, columns, source, int(shown.index[place]))
 
     show(analysis, result, shown, row_at, "file-row", **options)
 

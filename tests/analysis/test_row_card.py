@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 from engine.analysis.row_card import RowCard, _beside, reported_cards
-from engine.analysis.rows import Row, find_rows, table_row, worst_mistake
+from engine.analysis.rows import file_row, find_rows, table_row, worst_mistake
 from engine.analysis.saving import from_archive, to_archive
-from engine.analysis.scoring import Scorer, score_file
+from engine.analysis.scoring import score_file
 from engine.analysis.what_if import WhatIf
 from engine.errors import InputError
 from engine.evaluation.decisions import Decisions
@@ -107,8 +107,9 @@ def test_only_added_rows_are_reported_and_they_survive_saving(analysis, table):
     result = analysis.state.result("logistic")
     unusual = table.head(50).copy()
     unusual.loc[3, ["age", "region"]] = np.nan, "Atlantis"
-    new = Scorer.of(analysis.state, result).read(source_of(unusual))
-    cards = [card_of(analysis, 7), RowCard(analysis.state, result, Row("A new row", new.typed.frame.iloc[[3]]))]
+    new = file_row(analysis.table, analysis.dataset, analysis.dataset.columns, source_of(unusual, "march.csv"), 3)
+    cards = [card_of(analysis, 7), RowCard(analysis.state, result, new)]
+    assert cards[1].headline.startswith(f"It has outcome = {table['outcome'][3]}.")
     for card in cards:
         analysis.decide(lambda decisions, card=card: card.reported(decisions, True))
     state = from_archive(io.BytesIO(to_archive(analysis.state)), "saved")
@@ -117,8 +118,8 @@ def test_only_added_rows_are_reported_and_they_survive_saving(analysis, table):
         assert again.headline == card.headline
         assert again.is_reported
     report = report_of(state)
-    assert set(re.findall(r"C-\d{4}x", report)) == {"C-0007x"}
-    assert "A new row" in report
+    assert set(re.findall(r"C-\d{4}x", report)) == {"C-0007x", "C-0003x"}
+    assert "Row 3 of march.csv" in report
     for card in reported_cards(analysis.state):
         analysis.decide(lambda decisions, card=card: card.reported(decisions, False))
     assert "C-0007x" not in report_of(analysis.state)

@@ -77,6 +77,8 @@ def test_explain_follows_the_pointer_without_the_server(server, page, analysis):
 def test_the_report_has_both_pictures_live(page, analysis, tmp_path):
     open_report(page, analysis, tmp_path)
     press(page, "Unfold all")
+    labels = page.locator(".card .label")
+    assert min(labels.evaluate_all("all => all.map(label => label.clientHeight)")) >= 16
     for result, name in zip(analysis.results(), ("tree-picture", "boxes-picture"), strict=True):
         picture = page.get_by_test_id(name)
         seat = page.locator(".sk-scene-seat", has=picture)

@@ -61,6 +61,9 @@ def test_markup_in_names_and_values_is_shown_as_typed(page, server, tmp_path):
         click(page, view, "radio")
         visit_tabs(page, view)
     expect(page.locator(".ytick").filter(has_text=AMOUNT)).to_be_visible()
+    for view in ("One row", "Where it fails"):
+        click(page, view, "radio")
+        visit_tabs(page, view)
 
     go_to(page, "New rows")
     upload(page, table)
