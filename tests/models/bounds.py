@@ -23,19 +23,21 @@ BRIEF = {
 
 
 def main():
-    numba.config.DISABLE_JIT = True
+    numba.config.DISABLE_JIT = True  # A kernel is compiled or not by what this is when its module is imported.
+    specs = {key: model_spec(key) for key in MODEL_KEYS}
+    numba.config.DISABLE_JIT = False
     from engine.models.evidence import insert_in_order
 
     with pytest.raises(IndexError):
         sum_upwards(np.array([1]), np.zeros((3, 1))[:1])
     with pytest.raises(IndexError):
         insert_in_order(np.zeros(2, dtype=int)[:1], np.zeros(2)[:1], 1, 0, 1.0)
-    for key in MODEL_KEYS:
+    for key, spec in specs.items():
         for task in TASKS:
             for seed in range(2 * len(SIZES) if key in ("tree", "forest") else 4):
                 X, y, weight = wild_table(task, seed, ROWS)
                 unit = SIZES[seed // 2] if task == "regression" and np.abs(y).max() < 10 else 1
-                model = model_spec(key).estimator(task)(**BRIEF.get(key, {}), random_state=0)
+                model = spec.estimator(task)(**BRIEF.get(key, {}), random_state=0)
                 assert np.isfinite(model.fit(X, y * unit, weight).score_rows(X)).all()
 
 
