@@ -22,7 +22,7 @@ def show(analysis: Analysis, result: Result, row: Row, place: str) -> None:
             report_switch(analysis, card, "Add to the report", place)
     st.markdown(plain(card.headline))
     why, others = st.columns([6, 5], gap="large")
-    with why:
+    with why, st.spinner("Working out the reasons"):
         _reasons(card, place)
         with st.expander("All its values"):
             st.dataframe({"Column": list(card.cells), "Value": list(card.cells.values())}, hide_index=True)

@@ -15,6 +15,8 @@ from pages.common.explorer_routes import loader
 from pages.common.text import plain
 from pages.common.what_if_route import Endpoint
 
+# The search takes longer with the square of their number.
+_MOST_COLUMNS_TRIED = 40
 _component = st.components.v2.component(
     "skewlens_what_if", js=loader("what_if.js"), css=assets.styles(), isolate_styles=False
 )
@@ -43,9 +45,10 @@ def show(card: RowCard, place: str) -> None:
         trials[place] = _Trial(key, Endpoint(what_if.answer))
     trial = trials[place]
     trial.endpoint.answer = what_if.answer
+    ranked = [reason.column for reason in explanation.reasons]
     st.markdown("**What if** its values were different?")
     data = {
-        "fields": [what_if.field(reason.column) for reason in explanation.reasons],
+        "fields": list(map(what_if.field, ranked)),
         "starts": [
             [name, what_if.written(name, value)] for name, value in trial.starts.items() if name in explainer.columns
         ],
@@ -55,11 +58,11 @@ def show(card: RowCard, place: str) -> None:
     }
     _component(key=f"what-if-{place}", data=data)
     if card.threshold is not None:
-        _ways_across(card, explainer, trial, card.threshold)
+        _ways_across(card, explainer, trial, card.threshold, ranked)
     st.caption(CAVEAT)
 
 
-def _ways_across(card: RowCard, explainer: Explainer, trial: _Trial, threshold: float) -> None:
+def _ways_across(card: RowCard, explainer: Explainer, trial: _Trial, threshold: float, ranked: list[str]) -> None:
     st.markdown("**The smallest changes** that would carry it across the threshold")
     # What can change in real life is the same for every row, so the choice outlives the card.
     allowed: list[str] = session.kept("changeable-columns", list)
@@ -68,17 +71,18 @@ def _ways_across(card: RowCard, explainer: Explainer, trial: _Trial, threshold: 
     def keep() -> None:
         allowed[:] = st.session_state[key]
 
+    tried = f"Its {_MOST_COLUMNS_TRIED} weightiest columns" if len(ranked) > _MOST_COLUMNS_TRIED else "Any column"
     st.multiselect(
         "Columns that may change",
         explainer.columns,
         key=key,
         on_change=keep,
-        placeholder="Any column may change. Pick those that can in real life",
+        placeholder=f"{tried} may change. Pick those that can in real life",
         label_visibility="collapsed",
     )
     found = session.cached(
         ("changes", card.result.key, card.row.key, threshold, frozenset(allowed)),
-        lambda: smallest_changes(explainer, card.row.frame, threshold, allowed or None),
+        lambda: smallest_changes(explainer, card.row.frame, threshold, allowed or ranked[:_MOST_COLUMNS_TRIED]),
     )
     for way in found.found:
         _way(way, trial)

@@ -37,7 +37,11 @@ def test_a_row_is_found_edited_reported_and_reached_from_its_cell(server, page):
     page.get_by_label("Find a row").fill("c-0042")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Row 42, claim_id C-0042")).to_be_visible()
-    page.get_by_role("textbox", name="amount").fill("many")
+    with page.expect_request("**/what-if/*") as asked:
+        page.get_by_role("textbox", name="amount").fill("many")
+    address = asked.value.url
+    bad = [(address + "x", "{}"), (address, "["), (address, '{"amount": 1}'), (address, "x" * 200_000)]
+    assert [page.request.post(url, data=body.encode()).status for url, body in bad] == [404, 400, 400, 413]
     expect(page.get_by_test_id("what-if-answer")).to_have_text("'amount' takes a number, not 'many'.")
     page.get_by_role("textbox", name="amount").fill("2,500")
     score = result.score(result.dataset.X.iloc[[42]].assign(amount=2500.0))[0]

@@ -4,6 +4,7 @@
 import { costPanel } from "./costs.js";
 import { benefitPanel, precisionRecallPanel, rocPanel } from "./curves.js";
 import { el } from "./dom.js";
+import { frame } from "./frame.js";
 import { matrixPanel } from "./matrix.js";
 import { mainMetrics, moreMetrics } from "./metrics.js";
 import { pinsPanel } from "./pins.js";
@@ -22,10 +23,7 @@ import { zonesPanel } from "./zones.js";
 
 /** `host` has `fetchScores(id)`, `send(action)` and `plotly()`, a promise of the library. */
 export function createExplorer(host, firstData) {
-  const status = el("p.status", { role: "status" }, "Counting…");
-  const body = el(".body", { hidden: true });
-  const element = el(".explorer", status, body);
-  for (const [name, colour] of Object.entries(firstData.colours)) element.style.setProperty(`--sk-${name}`, colour);
+  const { status, body, element } = frame(firstData.colours, ".body");
 
   const store = new Store(host, {
     draw() {

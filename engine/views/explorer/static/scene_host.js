@@ -1,7 +1,7 @@
 // Hosts a scene in a Streamlit component of its own.
 
 import { boundaryScene } from "./boundary_scene.js";
-import { el } from "./dom.js";
+import { coloured } from "./frame.js";
 import { follow } from "./live.js";
 import { createScene } from "./scenes.js";
 
@@ -15,8 +15,7 @@ export function render({ parentElement, data, setTriggerValue }) {
     seat?.element.remove();
     const pick = (id) => seat.tell("picked", { id });
     const scene = data.scene.kind === "boundary" ? boundaryScene(data.scene) : createScene(data.scene, { pick });
-    seat = { signature, scene, element: el(".explorer", scene.element) };
-    for (const [name, colour] of Object.entries(data.colours)) seat.element.style.setProperty(`--sk-${name}`, colour);
+    seat = { signature, scene, element: coloured(data.colours, scene.element) };
     mounted.set(parentElement, seat);
     parentElement.append(seat.element);
   }

@@ -1,6 +1,7 @@
 // The explorer cut down to its slider, sentence and four counts, for the top of the Explain page.
 
 import { button, el, setText } from "./dom.js";
+import { frame } from "./frame.js";
 import { announce } from "./live.js";
 import { presentation } from "./presentation.js";
 import { sentencePanel } from "./sentence.js";
@@ -10,10 +11,7 @@ import { inReview, OUTCOMES, whole } from "./words.js";
 
 /** Takes and returns what `createExplorer` does. */
 export function createStrip(host, firstData) {
-  const status = el("p.status", { role: "status" }, "Counting…");
-  const body = el("section.card.strip", { hidden: true });
-  const element = el(".explorer", status, body);
-  for (const [name, colour] of Object.entries(firstData.colours)) element.style.setProperty(`--sk-${name}`, colour);
+  const { status, body, element } = frame(firstData.colours, "section.card.strip");
 
   const store = new Store(host, {
     draw() {
