@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ..magnitudes import unit_of
 from ..types import Floats
 from .counts import Counts, ratio
 from .design import TAIL, by_unit, effective_size, group_effect
@@ -33,6 +34,8 @@ def losses(scored: Scored) -> Floats:
 
 
 def regression_figures(scored: Scored) -> dict[str, Figure]:
+    unit = unit_of(scored.actual)
+    scored = scored if unit == 1 else replace(scored, actual=scored.actual / unit, scores=scored.scores / unit)
     misses = scored.scores - scored.actual
     squared = _mean(scored, misses**2)
     spread = _mean(scored, (scored.actual - np.average(scored.actual, weights=scored.weights)) ** 2)
@@ -41,8 +44,8 @@ def regression_figures(scored: Scored) -> dict[str, Figure]:
     errors = (squared.errors - unexplained * spread.errors) / variance
     reach = np.abs(errors).max()
     return {
-        "rmse": _of_squares(squared, math.sqrt, 0.5 / math.sqrt(squared.value or 1)),
-        "mae": _mean(scored, np.abs(misses)),
+        "rmse": Enlarged.by(unit, _of_squares(squared, math.sqrt, 0.5 / math.sqrt(squared.value or 1))),
+        "mae": Enlarged.by(unit, _mean(scored, np.abs(misses))),
         "r2": _of_squares(Total(unexplained, errors, (-reach, reach), (0, math.inf)), lambda share: 1 - share, -1),
     }
 
@@ -55,6 +58,24 @@ class Derived(Total):
 
     def estimate(self, tail: float = TAIL) -> Estimate:
         return Estimate(self.value, *self.ends(tail))
+
+
+@dataclass(frozen=True, eq=False)
+class Enlarged(Total):
+    """A figure that was worked out in a handier `unit`. Its errors stay in that one."""
+
+    inner: Total = field(kw_only=True)
+    unit: float = field(kw_only=True)
+
+    @classmethod
+    def by(cls, unit: float, inner: Total) -> Total:
+        return inner if unit == 1 else cls(inner.value * unit, inner.errors, inner.unseen, inner=inner, unit=unit)
+
+    def estimate(self, tail: float = TAIL) -> Estimate:
+        return Estimate(*(end * self.unit for end in self.inner.estimate(tail)))
+
+    def minus(self, other: "Enlarged", tail: float = TAIL) -> Estimate:
+        return Estimate(*(end * self.unit for end in self.inner.minus(other.inner, tail)))
 
 
 def _of_squares(size: Total, shown: Callable[[float], float], slope: float) -> Derived:

@@ -20,6 +20,8 @@ from ..views.theme import Picture
 from ..wording import listing
 from .checks import new_rows_sections
 
+MOST_SHUFFLED = 200
+
 
 def report_of(state: AnalysisState) -> str:
     sections = [*sections_of(state), *map(_row_section, reported_cards(state))]
@@ -49,6 +51,11 @@ def _columns_that_matter(state: AnalysisState) -> Section | None:
     if (result := state.result()).model is None:
         return None
     inspector = Inspector(result)
+    if len(inspector.features) > MOST_SHUFFLED:
+        answer = (
+            f"Shuffling each of {len(inspector.features):,} columns takes a while, so it is left to the Explain page."
+        )
+        return Section("The columns that matter", answer)
     importance = inspector.importance(Monitor())
     leading = [
         inspector.features[column].name for column in np.argsort(-importance.mean)[:3] if importance.mean[column] > 0

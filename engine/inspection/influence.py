@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..evaluation.counts import count
+from ..magnitudes import unit_of
 from ..models.rules import in_calendar_order
 from ..models.schema import Feature
 from ..progress import Monitor
@@ -36,12 +37,13 @@ def permutation_importance(
     score: Score, X: Floats, actual: Floats, task: Task, monitor: Monitor, weights: Floats | None = None
 ) -> Importance:
     """The fall in ROC AUC, or in R², when one column is shuffled."""
+    unit = unit_of(actual)
 
     def merit(scores: Floats) -> float:
         if task == "classification":
             return count(actual, scores, weights).roc_auc
-        spread = np.average((actual - np.average(actual, weights=weights)) ** 2, weights=weights)
-        return float(1 - np.average((scores - actual) ** 2, weights=weights) / (spread or 1))
+        spread = np.average(((actual - np.average(actual, weights=weights)) / unit) ** 2, weights=weights)
+        return float(1 - np.average(((scores - actual) / unit) ** 2, weights=weights) / (spread or 1))
 
     rng = np.random.default_rng(0)
     repeats = int(np.clip(150_000 // X.size, 2, 10))

@@ -14,8 +14,8 @@ from typing import IO, Any
 
 import numpy as np
 import pandas as pd
-import psutil
 
+from ..memory import memory_limit
 from ..storable import TAGS
 from .records import Record, build, fields_of
 
@@ -44,7 +44,7 @@ def read_records(data: bytes) -> Any:
 
 def open_zip(file: Any) -> zipfile.ZipFile:
     archive = zipfile.ZipFile(file)
-    if sum(member.file_size for member in archive.infolist()) > psutil.virtual_memory().total / 2:
+    if sum(member.file_size for member in archive.infolist()) > memory_limit() / 2:
         raise MemoryError("The archive unpacks to more than half of this machine's memory.")
     return archive
 

@@ -11,6 +11,7 @@ from imblearn.under_sampling import EditedNearestNeighbours, RandomUnderSampler,
 from joblib import cpu_count
 
 from ..errors import InputError
+from ..magnitudes import unit_of
 from ..models.rows import Sample
 from ..models.schema import Schema
 from ..types import Bools, Floats, Ints
@@ -81,7 +82,8 @@ class _Neighbourhood:
         known = np.maximum((~gaps).sum(axis=0), 1)
         centre = np.nansum(numbers, axis=0) / known
         deviations = np.where(gaps, 0.0, numbers - centre)
-        scale = np.sqrt((deviations**2).sum(axis=0) / known)
+        units = np.array([unit_of(column) for column in deviations.T])
+        scale = units * np.sqrt(((deviations / units) ** 2).sum(axis=0) / known)
         scale[scale == 0] = 1
         gappy = np.flatnonzero(gaps.any(axis=0))
         cells = np.column_stack([deviations / scale, np.nan_to_num(X[:, ~is_number], nan=-1), gaps[:, gappy]])

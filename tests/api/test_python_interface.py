@@ -174,3 +174,25 @@ def test_a_call_leaves_other_libraries_settings_alone():
         "assert look() == before, (look(), before)"
     )
     subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("scale", [1e-170, 1e197])
+def test_an_extreme_unit_changes_no_figure_from_the_file_to_the_report(tmp_path, scale):
+    table = claims(500).assign(cost=lambda rows: rows["amount"] + 9 * rows["age"].fillna(0))
+    ordinary, view = (
+        analyse(table.assign(cost=table["cost"] * by), "cost", "tree,logistic,blend") for by in (1, scale)
+    )
+    for name, figures in view.results()["models"].items():
+        usual = ordinary.results()["models"][name]
+        assert figures["r2"] == pytest.approx(usual["r2"], abs=0.01)
+        assert figures["intervals"]["rmse"] == pytest.approx(
+            np.multiply(usual["intervals"]["rmse"], scale), rel=0.1, abs=0
+        )
+    assert "clearly ahead" in view.report(tmp_path / "report.html").read_text()
+
+    sampled = (
+        analyse(TABLE.assign(amount=TABLE["amount"] * by), "outcome", "logistic", sampling="smote") for by in (1, scale)
+    )
+    usual, extreme = (each.results()["models"]["logistic"]["roc_auc"] for each in sampled)
+    assert extreme == pytest.approx(usual, abs=0.01)

@@ -7,12 +7,12 @@ import numpy as np
 from scipy.special import expit
 
 from ...data.splitter import Fold
+from ...magnitudes import unit_of
 from ...progress import Monitor
 from ...storable import storable
 from ...types import Floats, Ints
 from ..base import Classifier, Model, Regressor
 from ..rows import Sample, TrainingRows
-from ..scales import unit_of
 from ..schema import Schema
 from .backward import Path, backward_pass, final_coefficients, held_out_errors
 from .forward import ForwardPass, Growth
