@@ -40,7 +40,7 @@ _TIME_EDITS = """() => {
 
 def measure(page: Page, url: str) -> Iterator[tuple[str, list[float]]]:
     page.goto(f"{url}/explain?sample=bank_marketing&models={','.join(MODELS)}")
-    page.get_by_test_id("tree-picture").wait_for()
+    page.get_by_test_id("threshold-slider").wait_for()
     wait_for_fits(page)
     pictures = [
         ("Tree", "Unfold all", "button", "every leaf of the tree"),
