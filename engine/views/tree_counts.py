@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..inspection.phrasing import Phrasing
+from ..magnitudes import unit_of
 from ..models.rules import Condition, amount_text
 from ..models.schema import MOST_LEVELS, Schema
 from ..models.trees.structure import Tree
@@ -70,6 +71,7 @@ class TreeCounts(RegionCounts):
         """Up to `most` splits that hang together from `root`, those that separate the target best first."""
         tally, child = self.training, self.tree.child
         found: list[int] = []
+        unit = unit_of(tally.mean)
         offers = [(0.0, root)] if child[root] else []
         while offers and len(found) < most:
             _, node = heapq.heappop(offers)
@@ -77,7 +79,7 @@ class TreeCounts(RegionCounts):
             for below in range(child[node], child[node] + 2):
                 if child[below]:
                     pair = slice(child[below], child[below] + 2)
-                    gain = np.nansum(tally.rows[pair] * (tally.mean[pair] - tally.mean[below]) ** 2)
+                    gain = np.nansum(tally.rows[pair] * ((tally.mean[pair] - tally.mean[below]) / unit) ** 2)
                     heapq.heappush(offers, (-gain, below))
         return found
 

@@ -13,10 +13,10 @@ from sklearn.metrics import adjusted_rand_score, log_loss, r2_score, roc_auc_sco
 from engine import HMEClassifier, HMERegressor, TreeRegressor
 from engine.errors import InputError
 from engine.models.design import Design
-from engine.models.hme.fitting import Fit
+from engine.models.hme.fitting import MixtureFit
 from engine.models.hme.likelihood import LEAST_SPREAD, log_likelihood
 from engine.models.hme.mixture import Topology
-from engine.models.hme.objective import Objective
+from engine.models.hme.objective import PenalisedLikelihood
 from engine.models.schema import Schema
 from engine.models.standardised import SEARCH_ROWS, Examples
 
@@ -50,8 +50,8 @@ def random_fit(topology, classification, seed, rows=600):
     design = Design.learn(X, weight, schema)
     y = (rng.random(rows) < 0.3).astype(float) if classification else rng.normal(size=rows)
     table = rng.normal(scale=0.4, size=(2 * len(topology.experts), len(design.source) + 2))
-    objective = Objective(Examples(design.compact(X), y, weight, classification), 1.0, 0.5)
-    return Fit(objective, topology, table, lambda: None), np.column_stack([design.apply(X), np.ones(rows)])
+    objective = PenalisedLikelihood(Examples(design.compact(X), y, weight, classification), 1.0, 0.5)
+    return MixtureFit(objective, topology, table, lambda: None), np.column_stack([design.apply(X), np.ones(rows)])
 
 
 def textbook_likelihood(fit, table, inputs):

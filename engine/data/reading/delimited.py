@@ -14,7 +14,7 @@ from . import arrow_csv, lines, weka
 from .cells import Cells, Needs
 from .decoding import as_utf8
 from .dropping import without_lines
-from .header import Header, Row, find_header, looks_like_value
+from .header import Header, TextRow, find_header, looks_like_value
 
 _OTHER_FORMATS = {
     "JSON": rb'\s*\[?\s*\{\s*"',
@@ -74,7 +74,7 @@ def _refuse_other_formats(data: Bytes, source: Source) -> None:
         )
 
 
-def _with_row_names(header: Header, body: list[Row]) -> Header:
+def _with_row_names(header: Header, body: list[TextRow]) -> Header:
     """As R reads it: where every row has one cell more than the header, the first is the row's own name."""
     width = len(header.names) + 1
     is_longer = all(len(row.cells) == width for row in body) and any(row.extent == width for row in body)
@@ -84,10 +84,10 @@ def _with_row_names(header: Header, body: list[Row]) -> Header:
     return header._replace(names=["", *header.names], notes=(*header.notes, note))
 
 
-def _allowed_widths(header: Header, body: list[Row]) -> range:
+def _allowed_widths(header: Header, body: list[TextRow]) -> range:
     """Every named column needs a cell in every row. Columns without a name may be left off at the end."""
     if header.line:
-        return range(Row(header.line, header.names).extent, len(header.names) + 1)
+        return range(TextRow(header.line, header.names).extent, len(header.names) + 1)
     usual = Counter(len(row.cells) for row in body).most_common(1)[0][0]
     return range(usual, usual + 1)
 

@@ -27,7 +27,7 @@ _UNIT = re.compile(
 )
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     """The cells of one row, and the line on which it starts, counting from 1."""
 
     line: int
@@ -69,7 +69,7 @@ class _Votes(NamedTuple):
 class _Profile:
     """What the columns hold, judged by the later rows: values (numbers or dates), repeating labels, or neither."""
 
-    def __init__(self, rows: list[Row]) -> None:
+    def __init__(self, rows: list[TextRow]) -> None:
         later = rows[len(rows) // 2 :][:40]
         self.usual_filled = median(len(row.filled) for row in later)
         self.values: list[int] = []
@@ -86,14 +86,14 @@ class _Profile:
                 self.labels[at] = counts
         self._lines = Counter(tuple(row.cells) for row in rows)
 
-    def votes(self, row: Row) -> _Votes:
+    def votes(self, row: TextRow) -> _Votes:
         values = [looks_like_value(text) for at in self.values if not means_missing(text := _cell(row, at))]
         # A header that is repeated on every page does not make its names into labels.
         copies = self._lines[tuple(row.cells)] if values else 1
         labels = [seen[text.casefold()] > copies for at, seen in self.labels.items() if (text := _cell(row, at))]
         return _Votes(sum(values), len(values) - sum(values), sum(labels), len(labels) - sum(labels))
 
-    def is_wide(self, row: Row) -> bool:
+    def is_wide(self, row: TextRow) -> bool:
         return len(row.filled) > self.usual_filled / 2
 
 
@@ -103,7 +103,7 @@ def looks_like_value(text: str) -> bool:
     return bool(match and _AFTER_VALUE.fullmatch(match[1]))
 
 
-def find_header(rows: list[Row], source: Source) -> Header:
+def find_header(rows: list[TextRow], source: Source) -> Header:
     """`rows` are the first rows of the file that are not blank."""
     if not rows:
         raise InputError(f"{source.name} is empty.")
@@ -141,7 +141,7 @@ def find_header(rows: list[Row], source: Source) -> Header:
     return Header(rows[first].line, rows[first].cells, body[0].line, tuple(notes))
 
 
-def _first_row(rows: list[Row], profile: _Profile) -> tuple[int, bool]:
+def _first_row(rows: list[TextRow], profile: _Profile) -> tuple[int, bool]:
     """The position of the table's first row, and whether that row holds names."""
     top = rows[:_MOST_ROWS_ABOVE]
     votes = cache(lambda at: profile.votes(top[at]))
@@ -161,7 +161,7 @@ def _first_row(rows: list[Row], profile: _Profile) -> tuple[int, bool]:
     return first, not votes(first).is_data or _names_are_numbers(top[first], votes(first), len(rows))
 
 
-def _may_be_names(row: Row, profile: _Profile) -> bool:
+def _may_be_names(row: TextRow, profile: _Profile) -> bool:
     is_comment = row.filled[0].startswith(("#", "sep=")) and len(row.filled) < profile.usual_filled
     # R and pandas leave the name of a first column of row numbers blank.
     fills_the_rest = (
@@ -170,7 +170,7 @@ def _may_be_names(row: Row, profile: _Profile) -> bool:
     return (profile.is_wide(row) or fills_the_rest) and not is_comment
 
 
-def _merit(rows: list[Row], at: int, profile: _Profile) -> tuple[bool, int, bool]:
+def _merit(rows: list[TextRow], at: int, profile: _Profile) -> tuple[bool, int, bool]:
     """Names fill more cells than the rows around them, and do not read like 'Exported by:'. Ties go to the first."""
     row, votes = rows[at], profile.votes(rows[at])
     # Programs often leave the name of a first column of row numbers blank.
@@ -181,7 +181,7 @@ def _merit(rows: list[Row], at: int, profile: _Profile) -> tuple[bool, int, bool
     return row.extent <= profile.width and not row.filled[0].endswith(":"), names, after_gap or displaces
 
 
-def _are_codes_for(upper: Row, lower: Row, profile: _Profile) -> bool:
+def _are_codes_for(upper: TextRow, lower: TextRow, profile: _Profile) -> bool:
     """Whether a row only numbers the columns, as X1, X2, Y does, and the next gives each a short name of its own."""
     numbered = sum(bool(_NUMBERING.fullmatch(text)) for text in upper.filled)
     names = lower.filled
@@ -190,11 +190,11 @@ def _are_codes_for(upper: Row, lower: Row, profile: _Profile) -> bool:
     return numbered >= 0.8 * len(upper.filled) and are_names and _is_subheading(lower, profile)
 
 
-def _units(row: Row) -> list[str]:
+def _units(row: TextRow) -> list[str]:
     return [text for text in row.filled if _UNIT.fullmatch(key(text))]
 
 
-def _names_are_numbers(row: Row, votes: _Votes, rows: int) -> bool:
+def _names_are_numbers(row: TextRow, votes: _Votes, rows: int) -> bool:
     """Whether a first row that is mostly numbers holds names all the same, such as years or 0, 1, 2."""
     if votes.like_labels:
         return False
@@ -203,7 +203,7 @@ def _names_are_numbers(row: Row, votes: _Votes, rows: int) -> bool:
     return counts_up or votes.unlike_values > 0 or (votes.unlike_labels > 0 and rows >= 30)
 
 
-def _is_subheading(row: Row, profile: _Profile) -> bool:
+def _is_subheading(row: TextRow, profile: _Profile) -> bool:
     """Whether the row under the names holds units, descriptions or a ruled line."""
     votes = profile.votes(row)
     if votes.like_values or votes.like_labels:
@@ -217,5 +217,5 @@ def _is_subheading(row: Row, profile: _Profile) -> bool:
     return are_units or (votes.unlike_values > 1 and votes.unlike_values == len(profile.values))
 
 
-def _cell(row: Row, at: int) -> str:
+def _cell(row: TextRow, at: int) -> str:
     return row.cells[at].strip() if at < len(row.cells) else ""

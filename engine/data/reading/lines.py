@@ -17,7 +17,7 @@ from ...notes import Remedy
 from ...wording import count
 from ..limits import MOST_BYTES, MOST_CELL_BYTES, check_cell
 from ..source import Bytes, Source
-from .header import HEAD_ROWS, Header, Row, looks_like_value
+from .header import HEAD_ROWS, Header, TextRow, looks_like_value
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 # Stands in for the separator of a file with one column.
@@ -80,7 +80,7 @@ def _splits_evenly(data: Bytes, separator: str) -> bool:
     return is_even and any(map(looks_like_value, rows[-1].cells))
 
 
-def head(data: Bytes, separator: str) -> list[Row]:
+def head(data: Bytes, separator: str) -> list[TextRow]:
     """The first rows that are not blank; fewer where they are long."""
     rows, size = [], 0
     for row, _ in islice(_rows(data, separator), HEAD_ROWS):
@@ -91,7 +91,7 @@ def head(data: Bytes, separator: str) -> list[Row]:
     return rows
 
 
-def _rows(data: Bytes | memoryview, separator: str, first_line: int = 1) -> Iterator[tuple[Row, list[str]]]:
+def _rows(data: Bytes | memoryview, separator: str, first_line: int = 1) -> Iterator[tuple[TextRow, list[str]]]:
     """Each row that is not blank, with the lines that it was read from."""
     used: list[str] = []
 
@@ -106,7 +106,7 @@ def _rows(data: Bytes | memoryview, separator: str, first_line: int = 1) -> Iter
 
     for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
         if any(map(str.strip, cells)):
-            yield Row(first_line, cells), used
+            yield TextRow(first_line, cells), used
         first_line += len(used)
         used.clear()
 
@@ -139,7 +139,7 @@ def evened(data: bytes, separator: str, widths: range, header: Header, source: S
     return even.detach().getvalue()
 
 
-def _broken(row: Row, source: Source, fault: str) -> InputError:
+def _broken(row: TextRow, source: Source, fault: str) -> InputError:
     drop = Remedy(f"Drop line {row.line}", {"drop_rows": (*source.options.drop_rows, row.line)})
     return InputError(f"Line {row.line} of {source.name} {fault}; mend or drop that line.", "broken-line", (drop,))
 

@@ -19,7 +19,7 @@ from ..source import ReadOptions, Source
 from ..spelling import quoted, require
 from .cells import Cells
 from .dropping import Dropped
-from .header import HEAD_ROWS, Row, find_header
+from .header import HEAD_ROWS, TextRow, find_header
 from .xlsx import Package
 
 
@@ -42,7 +42,7 @@ def read_workbook(source: Source) -> Cells:
     dropped = Dropped({number: " ".join(filter(None, map(_text, rows[number - 1]))) for number in wanted})
     for number in wanted:
         rows[number - 1] = [""] * len(rows[number - 1])
-    every_row = (Row(number, [_text(cell) or "" for cell in row]) for number, row in enumerate(rows, 1))
+    every_row = (TextRow(number, [_text(cell) or "" for cell in row]) for number, row in enumerate(rows, 1))
     header = find_header(list(islice(filter(lambda row: row.filled, every_row), HEAD_ROWS)), source)
     body = enumerate(zip(*rows[header.first_data_line - 1 :], strict=True))
     columns = [_column(list(map(_percentage, cells)) if at in percentages else cells) for at, cells in body]

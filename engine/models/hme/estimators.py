@@ -17,7 +17,7 @@ from ..rows import Sample, TrainingRows
 from ..schema import Schema
 from ..standardised import SCALES, SEARCH_ROWS, StandardisedModel, search_sample
 from .mixture import Topology
-from .objective import Objective
+from .objective import PenalisedLikelihood
 from .residuals import Residuals
 from .search import HMESearch, Start
 from .settings import MOST_EXPERTS, PARAMETERS
@@ -100,7 +100,7 @@ class _HME(StandardisedModel):
             int(self.recombinations),
         )
         examples, sparsity = self._examples(sample), None if isinstance(self.sparsity, str) else float(self.sparsity)
-        single = search.single(Objective(examples, float(self.alpha), sparsity), monitor.part(0, 0.1))
+        single = search.single(PenalisedLikelihood(examples, float(self.alpha), sparsity), monitor.part(0, 0.1))
         residuals = Residuals.of(single.mixture(), examples, self.design_.apply(sample.X, np.float32))
         if rows.splitter.groups is not None and examples.inputs.width:
             clustering = residuals.clustering(rows.splitter.groups[sample.index])

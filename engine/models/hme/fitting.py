@@ -8,7 +8,7 @@ from ...types import Floats
 from .descent import Memory, descend
 from .likelihood import LEAST_SPREAD, HMEProblem
 from .mixture import Mixture, Topology
-from .objective import Objective
+from .objective import PenalisedLikelihood
 
 STEPS_PER_M_STEP = 6
 # Convergence is judged by the gain over this many iterations.
@@ -17,10 +17,12 @@ WINDOW = 10
 WORK_PER_CALL = 4e8
 
 
-class Fit:
+class MixtureFit:
     """`table` holds the coefficients as likelihood.py lays them out. `trace` is the objective after each iteration."""
 
-    def __init__(self, objective: Objective, topology: Topology, table: Floats, tick: Callable[[], None]) -> None:
+    def __init__(
+        self, objective: PenalisedLikelihood, topology: Topology, table: Floats, tick: Callable[[], None]
+    ) -> None:
         self.objective, self.topology, self.table, self.tick = objective, topology, table.copy(), tick
         self.trace: list[float] = []
         gates, experts, examples = topology.gates, topology.experts, objective.examples
@@ -32,7 +34,9 @@ class Fit:
         self._price = objective.price * (len(experts) - 1)
 
     @classmethod
-    def alike(cls, objective: Objective, topology: Topology, shared: Floats, tick: Callable[[], None]) -> "Fit":
+    def alike(
+        cls, objective: PenalisedLikelihood, topology: Topology, shared: Floats, tick: Callable[[], None]
+    ) -> "MixtureFit":
         """Even gates, over experts that all equal the `shared` line."""
         table = np.zeros((2 * len(topology.experts), len(shared)))
         table[-1] = shared
@@ -79,7 +83,7 @@ class Fit:
             if len(values) < wanted or self._settled(tolerance):
                 return
 
-    def without(self, expert: int) -> "Fit":
+    def without(self, expert: int) -> "MixtureFit":
         """The mixture less one expert. Its siblings take its rows, and a gate left with one branch goes too."""
         old, branches = self.topology, self.mixture().branches
         node = int(old.experts[expert])
@@ -94,7 +98,7 @@ class Fit:
         first = np.searchsorted(topology.parent, topology.parent[later])
         gates = np.pad(branches[kept[later]] - branches[kept[first]], ((0, 0), (0, 1)))
         lines = len(old.experts) - 1 + np.searchsorted(old.experts, heir[kept[topology.experts]])
-        return Fit(self.objective, topology, np.vstack([gates, self.table[lines], self.table[-1]]), self.tick)
+        return MixtureFit(self.objective, topology, np.vstack([gates, self.table[lines], self.table[-1]]), self.tick)
 
     def mixture(self) -> Mixture:
         count = len(self.table) // 2

@@ -18,7 +18,7 @@ KNEE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Objective:
+class PenalisedLikelihood:
     """Each expert is a shared model plus a departure from it, so strong penalties leave one linear model, not none.
 
     The lasso is `sparsity` standard errors of a slope that is pure noise, and None suits it to the evidence.

@@ -8,9 +8,9 @@ import numpy as np
 from ...progress import Monitor
 from ...types import Floats
 from ..standardised import Examples
-from .fitting import WINDOW, Fit
+from .fitting import WINDOW, MixtureFit
 from .mixture import Mixture, SearchLog, Topology
-from .objective import Objective
+from .objective import PenalisedLikelihood
 
 OPENING_EM_ROUNDS = 2
 # A trial runs for at least the first number of iterations, and on to the second while it gains quickly.
@@ -37,20 +37,22 @@ class HMESearch:
     prunes: bool
     rounds: int
 
-    def single(self, objective: Objective, monitor: Monitor) -> Fit:
+    def single(self, objective: PenalisedLikelihood, monitor: Monitor) -> MixtureFit:
         """One expert alone. Its objective is the given one, with the noise of a numeric target filled in."""
         shared = np.zeros(objective.examples.inputs.width + 2)
         shared[-2] = objective.examples.baseline
-        fit = Fit.alike(objective, Topology.balanced(0, 2), shared, _ticker(monitor))
+        fit = MixtureFit.alike(objective, Topology.balanced(0, 2), shared, _ticker(monitor))
         fit.climb(100, self._tolerance(fit))
         if not objective.examples.classification:
-            fit = Fit(replace(objective, noise=float(fit.mixture().spreads[0])), fit.topology, fit.table, fit.tick)
+            fit = MixtureFit(
+                replace(objective, noise=float(fit.mixture().spreads[0])), fit.topology, fit.table, fit.tick
+            )
             fit.climb(100, self._tolerance(fit))
         return fit
 
     def best(
-        self, single: Fit, starts: Iterable[Start], recombine: Recombiner, monitor: Monitor
-    ) -> tuple[Fit, SearchLog]:
+        self, single: MixtureFit, starts: Iterable[Start], recombine: Recombiner, monitor: Monitor
+    ) -> tuple[MixtureFit, SearchLog]:
         """Give each start a short trial, and run the best to the end. Only the best so far is kept in memory."""
         traces: list[list[float]] = []
         found: list[Mixture] = []
@@ -78,36 +80,36 @@ class HMESearch:
         em_rounds = len(best.trace) if self.em_alone else OPENING_EM_ROUNDS
         return best, SearchLog(tuple(np.array(trace) / rows for trace in traces), winner, em_rounds, alone / rows)
 
-    def finish(self, fit: Fit, examples: Examples, monitor: Monitor) -> Fit:
+    def finish(self, fit: MixtureFit, examples: Examples, monitor: Monitor) -> MixtureFit:
         """Carry a mixture that was found on a sample over to all the rows."""
-        fit = Fit(replace(fit.objective, examples=examples), fit.topology, fit.table, _ticker(monitor))
+        fit = MixtureFit(replace(fit.objective, examples=examples), fit.topology, fit.table, _ticker(monitor))
         self._advance(fit, min(self.max_iter, FINISHING_ITERATIONS))
         return fit
 
-    def _best_of(self, single: Fit, starts: list[Start], monitor: Monitor) -> tuple[Fit, list[Mixture]]:
+    def _best_of(self, single: MixtureFit, starts: list[Start], monitor: Monitor) -> tuple[MixtureFit, list[Mixture]]:
         """Trials under a loose lasso: the best of them settled under the real one, and all their mixtures."""
         objective, share = single.objective, 1 / (len(starts) + 1)
         sparsity = LOOSE_SPARSITY if objective.sparsity is None else min(objective.sparsity, LOOSE_SPARSITY)
-        loose = Fit(replace(objective, sparsity=sparsity), single.topology, single.table, single.tick)
+        loose = MixtureFit(replace(objective, sparsity=sparsity), single.topology, single.table, single.tick)
         fits = [self._trial(loose, *start, monitor.part(k * share, (k + 1) * share)) for k, start in enumerate(starts)]
         best = max(fits, key=lambda fit: fit.value)
-        best = Fit(objective, best.topology, best.table, best.tick)
+        best = MixtureFit(objective, best.topology, best.table, best.tick)
         self._settle(best, monitor.part(1 - share, 1))
         return best, [fit.mixture() for fit in fits]
 
-    def _trial(self, single: Fit, topology: Topology, posterior: Floats, monitor: Monitor) -> Fit:
-        fit = Fit.alike(single.objective, topology, single.table.sum(axis=0), _ticker(monitor))
+    def _trial(self, single: MixtureFit, topology: Topology, posterior: Floats, monitor: Monitor) -> MixtureFit:
+        fit = MixtureFit.alike(single.objective, topology, single.table.sum(axis=0), _ticker(monitor))
         fit.assign(posterior)
         fit.em(min(OPENING_EM_ROUNDS, self.max_iter), 0.0)
         for limit, tol in zip(TRIAL_ITERATIONS, (self.tol, max(self.tol, QUICK_GAIN)), strict=True):
             replace(self, tol=tol)._advance(fit, min(limit, self.max_iter) + 1 - len(fit.trace))
         return fit
 
-    def _settle(self, fit: Fit, monitor: Monitor) -> None:
+    def _settle(self, fit: MixtureFit, monitor: Monitor) -> None:
         fit.tick = _ticker(monitor)
         self._advance(fit, self.max_iter + 1 - len(fit.trace))
 
-    def _prune(self, fit: Fit, monitor: Monitor) -> Fit:
+    def _prune(self, fit: MixtureFit, monitor: Monitor) -> MixtureFit:
         """Try dropping each expert, smallest first. Each has its price, so the objective rises here too."""
         fit.tick = _ticker(monitor)
         spared = 0
@@ -121,10 +123,10 @@ class HMESearch:
                 spared += 1
         return fit
 
-    def _advance(self, fit: Fit, iterations: int) -> None:
+    def _advance(self, fit: MixtureFit, iterations: int) -> None:
         (fit.em if self.em_alone else fit.climb)(iterations, self._tolerance(fit))
 
-    def _tolerance(self, fit: Fit) -> float:
+    def _tolerance(self, fit: MixtureFit) -> float:
         return self.tol * fit.objective.examples.information
 
 

@@ -26,7 +26,7 @@ class Prices(NamedTuple):
     design_effects: Floats
 
 
-class Candidate(NamedTuple):
+class TermCandidate(NamedTuple):
     """`score` is the `gain` in squared error less the price. `place` is a slot, or the size of a set.
 
     A set is the `place` lowest of `rank_levels`, or with a negative `place` the highest.
@@ -40,8 +40,8 @@ class Candidate(NamedTuple):
 
 
 @kernel()
-def best_candidate(grid: Grid, scan: Scan, steps: bool, vectors: int, end_span: int, prices: Prices) -> Candidate:
-    best = Candidate(-np.inf, 0.0, PAIR, -1, 0)
+def best_candidate(grid: Grid, scan: Scan, steps: bool, vectors: int, end_span: int, prices: Prices) -> TermCandidate:
+    best = TermCandidate(-np.inf, 0.0, PAIR, -1, 0)
     for column in range(len(grid.mode)):
         if scan.open[column]:
             effect = prices.design_effects[column]
@@ -49,18 +49,18 @@ def best_candidate(grid: Grid, scan: Scan, steps: bool, vectors: int, end_span: 
                 found = _best_set(grid, scan, column, vectors, end_span, effect * prices.parameter)
             else:
                 found = _best_number(grid, scan, column, steps, end_span, effect * prices.knot)
-            best = _better(best, Candidate(found.score / effect, found.gain, found.kind, column, found.place))
+            best = _better(best, TermCandidate(found.score / effect, found.gain, found.kind, column, found.place))
     return best
 
 
 @kernel()
-def _best_number(grid: Grid, scan: Scan, column: int, steps: bool, end_span: int, price: float) -> Candidate:
+def _best_number(grid: Grid, scan: Scan, column: int, steps: bool, end_span: int, price: float) -> TermCandidate:
     """The best of a number's missing cells, its straight line, and the hinge pair or the steps at each knot."""
-    best = Candidate(-np.inf, 0.0, PAIR, column, 0)
+    best = TermCandidate(-np.inf, 0.0, PAIR, column, 0)
     sums, missing = scan.sums, grid.start[column + 1] - 1
     if end_span <= sums[missing, ROWS] <= len(scan.rows) - end_span:
         gain = _gain(sums[missing, UP_DOT], sums[missing, UP_NORM], sums[missing, UP_RAW])
-        best = _better(best, Candidate(gain, gain, GAPS, column, missing))
+        best = _better(best, TermCandidate(gain, gain, GAPS, column, missing))
     varies = False
     for slot in range(grid.start[column], missing):
         if not scan.usable[slot]:
@@ -74,13 +74,13 @@ def _best_number(grid: Grid, scan: Scan, column: int, steps: bool, end_span: int
             dot = sums[slot, DOWN_DOT] - ratio * sums[slot, UP_DOT]
             norm = sums[slot, DOWN_NORM] - ratio * sums[slot, CROSS]
             gain = max(gain, up + _gain(dot, norm, sums[slot, DOWN_RAW] + ratio * ratio * sums[slot, UP_RAW]))
-        best = _better(best, Candidate(gain - price, gain, kind, column, slot))
+        best = _better(best, TermCandidate(gain - price, gain, kind, column, slot))
     if varies and not steps:
         slot = grid.middle[column]
         norm = sums[slot, UP_NORM] + sums[slot, DOWN_NORM] - 2 * sums[slot, CROSS]
         gain = _gain(sums[slot, UP_DOT] - sums[slot, DOWN_DOT], norm, sums[slot, UP_RAW] + sums[slot, DOWN_RAW])
         # Where a knot adds nothing but rounding, the plain line wins.
-        best = _better(best, Candidate(gain * (1 + 1e-7), gain, STRAIGHT, column, slot))
+        best = _better(best, TermCandidate(gain * (1 + 1e-7), gain, STRAIGHT, column, slot))
     return best
 
 
@@ -90,7 +90,7 @@ def _gain(dot: float, norm: float, raw: float) -> float:
 
 
 @kernel()
-def _better(best: Candidate, other: Candidate) -> Candidate:
+def _better(best: TermCandidate, other: TermCandidate) -> TermCandidate:
     return other if other.gain > 0 and other.score > best.score else best
 
 
@@ -106,11 +106,11 @@ def rank_levels(sums: Floats, first: int, end: int) -> Ints:
 
 
 @kernel()
-def _best_set(grid: Grid, scan: Scan, column: int, vectors: int, end_span: int, price: float) -> Candidate:
+def _best_set(grid: Grid, scan: Scan, column: int, vectors: int, end_span: int, price: float) -> TermCandidate:
     """The best run of levels from either end of their order, as in a regression tree."""
     first = grid.start[column]
     ranked = rank_levels(scan.sums, first, grid.start[column + 1])
-    best = Candidate(-np.inf, 0.0, LEVELS, column, 0)
+    best = TermCandidate(-np.inf, 0.0, LEVELS, column, 0)
     for direction in (1, -1):
         projections = np.zeros(vectors)
         rows = raw = dot = 0.0
@@ -126,5 +126,5 @@ def _best_set(grid: Grid, scan: Scan, column: int, vectors: int, end_span: int, 
             if end_span <= rows <= len(scan.rows) - end_span:
                 gain = _gain(dot, norm, raw)
                 score = gain - price * set_cost(len(ranked), size)
-                best = _better(best, Candidate(score, gain, LEVELS, column, direction * size))
+                best = _better(best, TermCandidate(score, gain, LEVELS, column, direction * size))
     return best

@@ -11,7 +11,18 @@ from ...wording import short_decimal_between
 from ..evidence import set_cost
 from ..rules import Condition
 from .algebra import combine, flat_start, gram, inverse_factor, logistic, products, ridge_weights
-from .candidates import GAPS, LEVELS, PAIR, STEP_UP, STRAIGHT, TOLERANCE, Candidate, Prices, best_candidate, rank_levels
+from .candidates import (
+    GAPS,
+    LEVELS,
+    PAIR,
+    STEP_UP,
+    STRAIGHT,
+    TOLERANCE,
+    Prices,
+    TermCandidate,
+    best_candidate,
+    rank_levels,
+)
 from .grid import Grid
 from .problem import MARSProblem, MARSSettings
 from .scan import SUMS, Scan, absorb, measure
@@ -142,7 +153,7 @@ class ForwardPass:
         tries = len(self.parents) * columns if is_interaction else max(columns / _CHOSEN_COLUMNS, 1) ** 2
         return self.settings.caution * math.log(tries)
 
-    def _offer(self, parent: _Parent, noise: float) -> Candidate:
+    def _offer(self, parent: _Parent, noise: float) -> TermCandidate:
         self._progress().report(0)
         end_span = self._end_span(parent.term)
         if parent.scan is None:
@@ -186,7 +197,7 @@ class ForwardPass:
         measure(grid, scan, settings.steps, min_span, end_span)
         return scan
 
-    def _add(self, parent: _Parent, candidate: Candidate) -> bool:
+    def _add(self, parent: _Parent, candidate: TermCandidate) -> bool:
         factors, cost = self._factors(parent, candidate)
         lineage = (*parent.lineage, len(self.growth.costs))
         children = [parent.term.times(factor) for factor in factors]
@@ -225,7 +236,7 @@ class ForwardPass:
         self.growth.lineage.append(lineage)
         return True
 
-    def _factors(self, parent: _Parent, candidate: Candidate) -> tuple[list[Factor], float]:
+    def _factors(self, parent: _Parent, candidate: TermCandidate) -> tuple[list[Factor], float]:
         """The candidate and its mirror image, with the parameters that choosing them is worth."""
         _, _, kind, column, place = candidate
         if kind == LEVELS:

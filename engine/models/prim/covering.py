@@ -10,7 +10,7 @@ from ..evidence import evidence_weights
 from ..rows import Sample, TrainingRows
 from ..rules import Condition
 from .bins import Bins
-from .peeling import COUNT, ROWS, TOTAL, WEIGHT, Goal
+from .peeling import COUNT, ROWS, TOTAL, WEIGHT, PeelingGoal
 from .pool import Peeling, Pool
 from .refining import paste, simplify, without_slivers
 from .trajectory import Trajectory, choose_step, mean_and_error, nearest_steps, step_of_size
@@ -119,7 +119,7 @@ class Covering:
         else:
             least_rows = max(_LEAST_SHARE * len(self.rows.y), min(_LEAST_ROWS, len(self.rows.y) / 5))
         least_rows = max(least_rows * part, 1.0) - 1e-6
-        return pool.peel(Goal(float(settings.alpha), least_rows, least_total, settings.criterion, self.binary))
+        return pool.peel(PeelingGoal(float(settings.alpha), least_rows, least_total, settings.criterion, self.binary))
 
     def _held_out(self, supports: Floats, monitor: Monitor) -> Floats | None:
         """For each step, the sums of the held-out rows inside the folds' own boxes of that size."""

@@ -16,7 +16,7 @@ LOW, HIGH, GAPS = range(3)
 NEVER = 2**31 - 1
 
 
-class Goal(NamedTuple):
+class PeelingGoal(NamedTuple):
     """Peel a share `alpha` at a time, keeping `least_rows` rows and a weighted target sum of `least_total`."""
 
     alpha: float
@@ -47,7 +47,7 @@ def histogram(codes: Ints, start: Ints, members: Ints, amounts: Floats, sign: fl
 
 @kernel()
 def peel(
-    codes: Ints, start: Ints, is_category: Bools, members: Ints, amounts: Floats, goal: Goal, peeled_at: Ints
+    codes: Ints, start: Ints, is_category: Bools, members: Ints, amounts: Floats, goal: PeelingGoal, peeled_at: Ints
 ) -> int:
     """Peel until nothing more may go, noting in `peeled_at` the step, from 1, that takes each slot.
 
@@ -131,7 +131,7 @@ def _line_up(table: Floats, start: Ints, column: int, is_category: bool, face: i
 
 @kernel()
 def _judge_face(
-    table: Floats, order: Ints, box: Sums, variance: float, goal: Goal, is_category: bool
+    table: Floats, order: Ints, box: Sums, variance: float, goal: PeelingGoal, is_category: bool
 ) -> tuple[float, int]:
     """A face's merit, and how many of its slots one peel takes. Tied rows leave together.
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...types import Bools, Floats, Ints
 from .bins import Bins
-from .peeling import NEVER, Goal, peel, sort_out, tally_exits
+from .peeling import NEVER, PeelingGoal, peel, sort_out, tally_exits
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class Pool:
         """The sums of the amounts, then of weight × target²."""
         return self.along(Peeling(np.full(self.bins.start[-1], NEVER), 0))[0]
 
-    def peel(self, goal: Goal) -> Peeling:
+    def peel(self, goal: PeelingGoal) -> Peeling:
         bins, peeled_at = self.bins, np.full(self.bins.start[-1], NEVER)
         steps = peel(self.codes, bins.start, bins.is_category, self.members.copy(), self.amounts, goal, peeled_at)
         return Peeling(peeled_at, steps)

@@ -71,7 +71,7 @@ class Ensemble:
         return self.nodes[start[0] : stop[0]], self.sets[start[1] : stop[1]]
 
 
-class Batch(NamedTuple):
+class TreeBatch(NamedTuple):
     """Some trees, with the nodes and words of each in `sizes`, and what they add to the forest's records.
 
     `out_of_bag` has two rows: each watched row's summed scores from the trees that did not draw it, and their number.
@@ -86,9 +86,9 @@ class Batch(NamedTuple):
 
 def grow_batch(
     table: BinnedRows, draw: Draw, limits: Limits, work: Workspace, seeds: Ints, votes: bool, watched: Ints
-) -> Batch:
+) -> TreeBatch:
     """One call of a kernel for several trees: a thread that asks for the interpreter after each would mostly wait."""
-    batch = Batch(
+    batch = TreeBatch(
         np.empty(len(seeds) * len(work.nodes), dtype=np.int64),
         np.empty(len(seeds) * (len(work.sets) + SPARE_WORDS), dtype=np.uint32),
         np.empty((len(seeds), 2), dtype=np.int64),
@@ -110,7 +110,7 @@ def _grow_batch(
     seeds: Ints,
     votes: bool,
     watched: Ints,
-    batch: Batch,
+    batch: TreeBatch,
     copies: Ints,
     rows: Ints,
     leaves: Ints,

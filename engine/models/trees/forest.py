@@ -16,7 +16,7 @@ from ..rows import TrainingRows
 from ..schema import Schema
 from .binning import Binning
 from .draws import Draw
-from .ensemble import Batch, Ensemble, grow_batch
+from .ensemble import Ensemble, TreeBatch, grow_batch
 from .grower import BinnedRows, Workspace
 from .nodes import set_words
 from .out_of_bag import OutOfBag
@@ -163,7 +163,7 @@ class _Forest(Model):
         limits = self._limits(len(places), rows.X.shape[1], float(table.weight[places].mean()))
         out_of_bag, stop, mine = OutOfBag(rows, target), np.zeros(1, dtype=np.uint8), threading.local()
 
-        def run(seeds: Ints) -> Batch:
+        def run(seeds: Ints) -> TreeBatch:
             if not hasattr(mine, "work"):
                 mine.work = Workspace.create(table, limits, stop)
             return grow_batch(table, draw, limits, mine.work, seeds, self.voting == "majority", out_of_bag.watched)
