@@ -45,6 +45,9 @@ def set_up(state: AnalysisState, settings: Settings, calibration: str | None = N
         is_promised = rule.is_guaranteed and key_among(state.variants, variant, dataset) not in decisions.by_hand
         if is_promised and (shortfall := guarantee_shortfall(state.evaluation, rule)):
             raise InputError(shortfall)
+    review = None if decisions.review_rule is None else parse_rule(decisions.review_rule)
+    if review and review.is_guaranteed and (shortfall := guarantee_shortfall(state.evaluation, review)):
+        raise InputError(shortfall)
     return state
 
 

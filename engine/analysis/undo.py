@@ -28,7 +28,7 @@ def attached_work(state: AnalysisState, results: Sequence[Result]) -> str:
     """What goes with these results when they are replaced, such as '2 pins and 20 tuning trials'; or ''."""
     keys, decisions = {result.key for result in results}, state.decisions
     amounts = {
-        "hand-set threshold": len(keys & decisions.by_hand.keys()),
+        "hand-set threshold": sum(key in keys for key in (*decisions.by_hand, *decisions.review_by_hand)),
         "pin": sum(pin.key in keys for pin in decisions.pins),
         "tuning trial": sum(len(result.run.trials) for result in results),
     }

@@ -85,13 +85,16 @@ def run(file: Path, out: Path, scheduler: str | None, **flags: Any) -> None:
     "--for-excel", is_flag=True, help="Keep FILE's semicolons and decimal commas, and mark the text as UTF-8."
 )
 @click.option("--reasons", type=click.IntRange(0, 50), default=0, metavar="N", help="Add N reasons to flagged rows.")
+@click.option("--at-base-rate", is_flag=True, help="Add each score as a probability at the base rate in use.")
 @new_rows
-def score(folder: Path, file: Path, model: str | None, for_excel: bool, reasons: int, **flags: Any) -> None:
+def score(
+    folder: Path, file: Path, model: str | None, for_excel: bool, reasons: int, at_base_rate: bool, **flags: Any
+) -> None:
     """Print FILE's rows with a score and a flag, as CSV. DIR is the output of run, or an analysis file."""
     with _importing():
         from .scoring import score_rows
 
-    score_rows(folder, file, model, read_options(flags), for_excel, reasons)
+    score_rows(folder, file, model, read_options(flags), for_excel, reasons, at_base_rate)
 
 
 @skewlens.command()

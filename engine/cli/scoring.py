@@ -17,7 +17,7 @@ def score_rows(
     options: ReadOptions,
     for_excel: bool,
     reasons: int,
-    at_base_rate: bool = False,
+    at_base_rate: bool,
 ) -> None:
     source, state = Source.mapped(file, options), from_path(folder, with_file=False)
     scored = score_file(state, state.result(model), source, reasons, at_base_rate=at_base_rate)

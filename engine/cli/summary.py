@@ -6,9 +6,10 @@ from ..analysis.state import AnalysisState
 from ..data.dataset import UNSEEN_ROWS
 from ..evaluation.comparison import MEASURES, TASK_MEASURES
 from ..evaluation.evaluation import Candidate, Evaluation
+from ..evaluation.promise import against_promise
 from ..evaluation.ranking import verdict_of
 from ..evaluation.tables import leaderboard
-from ..evaluation.thresholds import chosen_model, cost_of, expectation_of, threshold_of
+from ..evaluation.thresholds import chosen_model, cost_of, expectation_of, review_of, threshold_of, zones_of
 from ..notes import Note
 from ..wording import count, exact, number, whole
 
@@ -18,8 +19,9 @@ def print_notes(state: AnalysisState) -> None:
     notes = [note.with_flags() for note in state.notes]
     notes += [f"Left out {column}: {reason}" for column, reason in dataset.excluded.items()]
     for model in evaluation.models if evaluation.task == "classification" else ():
-        threshold = threshold_of(evaluation, model)
-        notes += [threshold.note, threshold.shortfall and f"{model.name}: {threshold.shortfall}"]
+        for threshold in filter(None, (threshold_of(evaluation, model), review_of(evaluation, model))):
+            short = threshold.shortfall or against_promise(evaluation, model, threshold)
+            notes += [threshold.note, short and f"{model.name}: {short}"]
     for note in dict.fromkeys(filter(None, notes)):
         click.echo(note, err=True)
 
@@ -37,6 +39,8 @@ def print_figures(evaluation: Evaluation) -> None:
             if expectation := expectation_of(evaluation, model):
                 click.echo(f"  {expectation.sentence}")
             click.echo(f"  {_at_threshold(evaluation, model)}")
+            if review := review_of(evaluation, model):
+                click.echo(f"  {_in_review(evaluation, model, review.value)}")
     if len(evaluation.models) > 1:
         click.echo(_verdict(evaluation))
         best = f"the best on {evaluation.sets[evaluation.roles.choosing].title}"
@@ -59,3 +63,8 @@ def _at_threshold(evaluation: Evaluation, model: Candidate) -> str:
         return text
     cost, volume = cost_of(evaluation, model, threshold)[0], evaluation.decisions.volume or seen.total
     return f"{text} That {'gains' if cost < 0 else 'costs'} {number(abs(cost))} for {number(volume)} rows."
+
+
+def _in_review(evaluation: Evaluation, model: Candidate, review: float) -> str:
+    zone = zones_of(evaluation, model, threshold_of(evaluation, model).value, review)["review"]
+    return f"Above {exact(review)}, {whole(zone.rows)} more go to review, {whole(zone.positives)} of them positive."

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..calendars import in_calendar_order
 from ..evaluation.counts import count
 from ..magnitudes import unit_of
-from ..models.rules import in_calendar_order
 from ..models.schema import Feature
 from ..progress import Monitor
 from ..types import Floats, Ints, Task

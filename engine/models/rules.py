@@ -6,17 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data.spelling import key
+from ..calendars import in_calendar_order
 from ..data.spelling import words as name_words
 from ..storable import storable
 from ..types import Bools, Floats
 from ..wording import listing, number
 from .schema import Schema
 
-_CALENDARS = (
-    "january february march april may june july august september october november december",
-    "monday tuesday wednesday thursday friday saturday sunday",
-)
 _YEAR_WORDS = frozenset({"year", "yr", "yyyy", "vintage", "jahr", "année", "año", "anno", "ano", "jaar"})
 
 
@@ -129,16 +125,6 @@ def amount_text(value: float, column: str = "", digits: int = 15) -> str:
         return np.format_float_positional(value, digits, fractional=False, trim="-")
     is_year = 1000 <= value < 3000 and not _YEAR_WORDS.isdisjoint(name_words(column))
     return number(value, digits).replace(",", "" if is_year else ",")
-
-
-def in_calendar_order(levels: Sequence[str]) -> Sequence[str]:
-    """Months or weekdays, in full or cut short, in their own order. Other levels stay as they are."""
-    for names in _CALENDARS:
-        places = {name[:size]: place for place, name in enumerate(names.split()) for size in range(3, len(name) + 1)}
-        found = {level: places.get(key(level), len(places)) for level in levels}
-        if 2 * sum(key(level) in places for level in levels) > len(levels):
-            return sorted(levels, key=found.__getitem__)
-    return levels
 
 
 def sql_name(name: str) -> str:

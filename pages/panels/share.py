@@ -8,6 +8,7 @@ import streamlit as st
 
 from engine.analysis.row_card import reported_cards
 from engine.analysis.saving import to_archive
+from engine.analysis.scoring import review_in_force
 from engine.analysis.session import Analysis
 from engine.analysis.settings import Settings
 from engine.analysis.state import AnalysisState
@@ -99,9 +100,14 @@ def rules(analysis: Analysis, state: AnalysisState) -> None:
 
 
 def _sql(state: AnalysisState, result: Result, threshold: float | None) -> None:
-    table, source = state.basis.table, state.basis.source
+    table, source, review = state.basis.table, state.basis.source, review_in_force(state, result)
     dialect = st.selectbox("Database", DIALECTS, format_func=lambda key: DIALECTS[key].title, width=300)
-    _download(state, "Rules as SQL", "rules.sql", lambda: rules_sql(result, threshold, table, source, dialect=dialect))
+    _download(
+        state,
+        "Rules as SQL",
+        "rules.sql",
+        lambda: rules_sql(result, threshold, table, source, dialect=dialect, review=review),
+    )
 
 
 def _in_force(state: AnalysisState, result: Result) -> str:

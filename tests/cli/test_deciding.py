@@ -28,6 +28,12 @@ def test_both_thresholds_and_shares_of_an_amount_reach_results_scores_and_sql(sk
         assert pd.read_sql(skewlens("sql out")[1], database)["decision"].tolist() == scored["decision"].tolist()
 
 
+def test_score_can_add_the_probability_at_the_base_rate_in_use(skewlens):  # noqa: F811
+    assert "go to review" in skewlens(f"{RUN} --base-rate 0,5% --review-rule alerts:50")[1]
+    scored = pd.read_csv(io.StringIO(skewlens("score out claims.csv --at-base-rate")[1]))
+    assert scored["score_at_base_rate"].mean() == pytest.approx(0.005, rel=0.5)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -35,6 +41,7 @@ def test_both_thresholds_and_shares_of_an_amount_reach_results_scores_and_sql(sk
         ("--cost fp=1+2 --cost fn=1", "20+45%"),
         ("--cost fp=1 --cost fn=1 --cost review=1", "--review-rule"),
         ("--review-rule next", "not a threshold rule"),
+        ("--review-rule guaranteed-recall:0.999", "guarantee"),
         ("--volume 5%", "number of rows"),
         ("--base-rate half", "not a number"),
     ],

@@ -1,9 +1,18 @@
 """The parameter specs of the two PRIM estimators."""
 
+from typing import Any
+
+from ...wording import percent
 from ..parameters import Choice, Number, WholeNumbers
 from .trajectory import PER
 
 MOST_BOXES = 100
+
+
+class _BoxSizes(WholeNumbers):
+    def show(self, value: Any) -> str:
+        return ", ".join(f"{percent(size / PER)} of rows" if size else "automatic" for size in value)
+
 
 PARAMETERS = (
     Number(
@@ -110,11 +119,11 @@ PARAMETERS = (
         typical=512,
         advanced=True,
     ),
-    WholeNumbers(
+    _BoxSizes(
         "box_sizes",
-        "Box sizes, in rows per million",
-        "Fixes the first boxes at the peeling steps nearest to these sizes, with no pasting or dropping of limits. "
-        "0 leaves a box automatic. Adopting a step on the Explain page fills this in.",
+        "Fixed box sizes",
+        "In rows per million. Fixes the first boxes at the peeling steps nearest to these sizes, with no pasting or "
+        "dropping of limits. 0 leaves a box automatic. Adopting a step on the Explain page fills this in.",
         low=0,
         high=PER,
         most=MOST_BOXES,
