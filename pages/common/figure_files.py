@@ -7,9 +7,7 @@ import streamlit as st
 
 from engine.analysis.state import AnalysisState
 from engine.exports import figures
-from engine.training.result import Result
 from engine.views.explorer import assets
-from engine.views.theme import Picture
 
 from . import session
 from .explorer_routes import script_address
@@ -28,13 +26,6 @@ def watch_charts() -> None:
     """Gives every chart on the page its buttons to save."""
     script = f"window.skewlensCharts ??= {_IMPORT}.then((module) => module.watchCharts());"
     st.html(f"<style>{_STYLES}</style><script>{script}</script>", unsafe_allow_javascript=True)
-
-
-def offer(state: AnalysisState, result: Result, draw: Callable[[], Picture], label: str) -> None:
-    """For a picture that is no chart on the page."""
-    if kind := st.menu_button(label, ["SVG", "PNG"], icon=":material/download:", size="small"):
-        figure = figures.as_figure(draw(), figures.subtitle(state, result))
-        _maker(data={"id": secrets.token_hex(), "format": kind.lower(), "figures": [figure]})
 
 
 def offer_all(state: AnalysisState, offer_zip: Callable[[bytes], None]) -> None:

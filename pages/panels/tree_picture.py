@@ -3,11 +3,10 @@
 import streamlit as st
 
 from engine.analysis.session import Analysis
-from engine.views.tree import outline_picture
 from engine.views.tree_cards import tree_cards
 from engine.views.tree_counts import TreeCounts
 from engine.wording import exact, number
-from pages.common import figure_files, scene
+from pages.common import scene
 from pages.common.text import plain
 
 from . import region_rows
@@ -23,7 +22,6 @@ def show(analysis: Analysis, counts: TreeCounts, key: str) -> None:
     with st.spinner("Counting the rows in each branch"):
         cards = tree_cards(counts, root)
     picked = scene.show(cards, f"tree-{key}", counts.result, counts.threshold)
-    figure_files.offer(analysis.state, counts.result, lambda: outline_picture(counts), "Save the tree")
     if picked is not None and picked in range(len(counts.tree.nodes)):
         _show_node(analysis, counts, picked, key)
 

@@ -38,10 +38,10 @@ def test_each_figure_and_the_zip_carry_title_legend_rows_and_threshold(page, ser
 
     go_to(page, "Explain")
     pick(page, "Model", "tree")
-    click(page, "Save the tree")
-    with page.expect_download() as started:
-        page.get_by_role("menuitem", name="SVG").click()
-    assert "All training rows" in words(started.value.path().read_bytes())
+    page.get_by_text("Show as a figure to save").click()
+    drawing = saved(page, page.get_by_test_id("stPlotlyChart").first, "SVG")[1]
+    assert "All training rows" in words(drawing)
+    assert "tree flags scores above" in words(drawing)
 
     go_to(page, "Compare")
     assert "300 test rows" in words(saved(page, page.get_by_test_id("stPlotlyChart").first, "SVG")[1])

@@ -36,5 +36,5 @@ def test_prim_redraws_a_picked_step_and_adopts_it(server, page):
     expect(page.get_by_role("button", name="Use this as box 1")).to_be_disabled()
 
     click(page, "One box", "tab")
-    expect(page.get_by_text(re.compile("^Where "))).to_contain_text(f"of {rows} training rows")
+    expect(page.get_by_text(re.compile("^Where (?!it fails)"))).to_contain_text(f"of {rows} training rows")
     expect(page.get_by_test_id("stDataFrame")).to_be_visible()

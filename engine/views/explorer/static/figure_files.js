@@ -1,9 +1,9 @@
-// Makes the dashboard's figure files, which takes a browser: one figure, or all of them with a summary.
+// Makes the dashboard's figure files, which takes a browser.
 
 import { loadPlotly } from "./dashboard.js";
 import { createExplorer } from "./explorer.js";
 import { unpack } from "./packed.js";
-import { download, figuresIn, fileName, offerSaving, paragraph, sheet, svg, toBlob, toSvg } from "./saving.js";
+import { figuresIn, fileName, offerSaving, paragraph, sheet, svg, toBlob, toSvg } from "./saving.js";
 
 const SLIDE = { width: 1280, height: 720 };
 const done = new Set();
@@ -20,18 +20,11 @@ export function watchCharts() {
   });
 }
 
-/** An order with a `format` is saved from here. One without is answered with its files, for the server to zip. */
+/** An order is answered with its files, for the server to zip. */
 export async function render({ data: order, setTriggerValue }) {
   if (done.has(order.id)) return;
   done.add(order.id);
   const plotly = await loadPlotly();
-  if (order.format) {
-    const [figure] = order.figures;
-    return download(
-      await toBlob(await toSvg(plotly, figure), order.format),
-      `${fileName(figure.title)}.${order.format}`,
-    );
-  }
   const figures = [...(order.explorer ? await explorerFigures(order) : []), ...order.figures];
   const drawings = [["summary", await slide(plotly, order.summary, figures.slice(0, 2))]];
   for (const figure of figures) drawings.push([fileName(figure.title), await toSvg(plotly, figure)]);

@@ -100,7 +100,7 @@ export async function toBlob(drawing, format) {
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
-export function download(blob, name) {
+function download(blob, name) {
   const href = URL.createObjectURL(blob);
   el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
