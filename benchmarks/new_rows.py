@@ -31,7 +31,7 @@ LARGE = 100_000
 
 TEXT = """# Checking new rows
 
-Written by `python -m benchmarks.new_rows --evidently PYTHON`, where `PYTHON` has Evidently installed.
+Written by `python -m benchmarks.new_rows --evidently PYTHON`, where `PYTHON` has Evidently and `pandas<3`.
 
 ## False alarms
 

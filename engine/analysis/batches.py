@@ -12,7 +12,7 @@ from ..cache import Cache
 from ..data.dataset import Dataset
 from ..data.identifiers import group_codes
 from ..data.new_rows import NewRows, read_new_rows
-from ..data.outcomes import read_outcomes
+from ..data.outcomes import read_outcomes, written_cells
 from ..data.source import Source
 from ..data.spelling import find
 from ..data.table import Table
@@ -156,7 +156,11 @@ def _read(file: NewFile, training: Table, dataset: Dataset, needed: Sequence[str
         if left_out := len(y) - len(rows):
             notes.append(Note("no-weight", f"The figures leave out {count(left_out, 'row')} with no weight."))
         weights = weights[rows]
-    groups = _groups(table.frame.iloc[rows], dataset)
+    if (groups := _groups(new, dataset)) is not None:
+        groups = groups[rows]
+    elif question.split == "group":
+        text = f"{file.name} has no {question.split_column!r}, so its rows count as unrelated, and luck as smaller."
+        notes.append(Note("no-groups", text))
     return Batch(file.name, table, rows, y[rows], weights, groups, (*on_outcomes, *notes))
 
 
@@ -185,16 +189,16 @@ def _with_other_dates(source: Source, new: NewRows, training: Table, doubted: Co
     return replace(new.typed, frame=frame, columns=tuple(column for column, _ in kept.values()))
 
 
-def _groups(frame: pd.DataFrame, dataset: Dataset) -> Ints | None:
+def _groups(new: NewRows, dataset: Dataset) -> Ints | None:
     """Rows belong together as they did in training: by the same column, or as copies."""
-    question = dataset.question
-    if question.split == "group" and question.split_column in frame:
-        cells = frame[question.split_column]
-        return group_codes(cells.dt.floor("D") if question.whole_days else cells)
-    if (
-        question.split == "group"
-        or dataset.groups is None
-        or not (columns := frame.columns.intersection(dataset.columns)).size
-    ):
+    question, frame = dataset.question, new.typed.frame
+    if question.split == "group":
+        if (name := str(question.split_column)) not in frame:
+            return None
+        if new.typed.column(name).kind == "date":
+            return group_codes(frame[name].dt.floor("D") if question.whole_days else frame[name])
+        # As written, since the names of new groups need not look like the old ones.
+        return group_codes(written_cells(new, name).replace("", None))
+    if dataset.groups is None or not len(columns := frame.columns.intersection(dataset.columns)):
         return None
     return pd.factorize(pd.util.hash_pandas_object(frame[columns], index=False))[0]

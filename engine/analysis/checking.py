@@ -29,7 +29,7 @@ from .state import AnalysisState, NewFile
 
 # Of a false alarm about the scores.
 _RISK = 0.004
-_CAVEATS = ("outcomes-follow-flags", "copied-rows", "unknown-outcomes", "no-weights", "no-weight")
+_CAVEATS = ("outcomes-follow-flags", "copied-rows", "unknown-outcomes", "no-weights", "no-weight", "no-groups")
 
 
 @dataclass(frozen=True, eq=False)

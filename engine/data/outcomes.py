@@ -13,6 +13,11 @@ from .table import Table
 from .target import class_counts, resolve, rows_with, unknown_labels
 
 
+def written_cells(new: NewRows, name: str) -> pd.Series:
+    """Of a column that was found in the file, under whatever spelling."""
+    return new.written[name if name in new.written else find(name, new.written.columns)].str.strip()
+
+
 def read_outcomes(new: NewRows, training: Table, question: Question) -> tuple[Floats, list[Note]]:
     """NaN where the outcome is not known: a blank, or a value that training never had, such as 'pending'.
 
@@ -32,7 +37,7 @@ def read_outcomes(new: NewRows, training: Table, question: Question) -> tuple[Fl
         y[np.isnan(y) & rows_with(table, name, classes)] = 0
     if name not in table.frame or not (unknown := np.isnan(y)).any():
         return y, []
-    cells = new.written[name if name in new.written else find(name, new.written.columns)].str.strip()
+    cells = written_cells(new, name)
     is_blank = np.asarray(cells == "")
     # A column that is blank throughout has not been filled in yet, whatever a blank meant in training.
     if question.blank_means_no and not unknown.all():

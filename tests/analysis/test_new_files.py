@@ -190,3 +190,10 @@ def test_the_example_in_the_help_runs(monkeypatch):
     monkeypatch.setitem(sys.modules, "skewlens", engine)
     example = doctest.DocTestParser().get_doctest(View.check.__doc__, {}, "check", None, None)
     assert doctest.DocTestRunner().run(example) == (0, 5)
+
+
+@pytest.mark.parametrize("names", [lambda group: group + 10**7, lambda group: [f"new-{each}" for each in group]])
+def test_groups_are_kept_although_their_names_are_all_new(names):
+    analysis = fitted(claims(1200).assign(site=np.arange(1200) // 20), "logistic", split="group", split_column="site")
+    analysis.add_file(source_of(claims(400, 1).assign(site=names(np.arange(400) // 20)), "july.csv"))
+    assert list(analysis.evaluation.sets["july.csv"].groups) == list(np.arange(400) // 20)
