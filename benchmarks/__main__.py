@@ -3,6 +3,6 @@
 import subprocess
 import sys
 
-for name in ("models", "accuracy", "reading", "drag", "explain", "waits", "intervals", "splits"):
+for name in ("models", "accuracy", "reading", "drag", "explain", "waits", "intervals", "splits", "weak_spots"):
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
     print(flush=True)

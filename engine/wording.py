@@ -44,6 +44,10 @@ def count(amount: float, noun: str, plural: str | None = None) -> str:
     return f"{whole(amount)} {noun if amount == 1 else plural or noun + 's'}"
 
 
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def listing(items: Sequence[str], joiner: str = "and", most: int = 6) -> str:
     """'a, b and c', ending in 'and 4 more' past `most` items."""
     shown = [*items[: most - 1], f"{len(items) - most + 1:,} more"] if len(items) > most else list(items)

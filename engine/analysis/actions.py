@@ -7,7 +7,7 @@ from typing import Any
 from ..errors import InputError
 from ..evaluation.decisions import Decisions, Pin, Segmenting
 from ..evaluation.evaluation import Candidate, Evaluation
-from ..evaluation.thresholds import is_worth_reserving, pinned
+from ..evaluation.thresholds import is_worth_reserving, pinned, threshold_by_rule
 from .session import Analysis
 
 Action = dict[str, Any]
@@ -85,6 +85,9 @@ def _set_review(evaluation: Evaluation, model: Candidate, action: Action) -> Ame
 
 
 def _pin(evaluation: Evaluation, model: Candidate, action: Action) -> Amendment:
+    if action["threshold"] is None:
+        by_rule = threshold_by_rule(evaluation, model, action["rule"])
+        action = action | {"threshold": by_rule.value, "part": by_rule.part or action["part"]}
     return lambda decisions: decisions.with_pin(_pin_seen(model, action))
 
 

@@ -86,13 +86,13 @@ class Scorer:
 
 
 def review_in_force(state: AnalysisState, result: Result) -> float | None:
-    review = decision_of(state.evaluation, state.evaluation.model(result.name)).review
+    review = decision_of(state.own_evaluation, state.own_evaluation.model(result.name)).review
     return None if review is None else review.value
 
 
 def why_not_at_base_rate(state: AnalysisState, result: Result) -> str:
     """Why this model's scores cannot be brought to the base rate in use, or ''."""
-    if state.decisions.base_rate is None or state.evaluation.task == "regression":
+    if state.decisions.base_rate is None or state.own_evaluation.task == "regression":
         return "No base rate in use is set. Set one on the Costs tab, or when the analysis is run."
     if not result.is_corrected and (result.variant.sampling.is_active or not result.run.is_probability):
         return f"The scores of {result.name} are not probabilities at a known base rate. Calibrate them first."
@@ -103,7 +103,7 @@ def _to_base_rate(state: AnalysisState, result: Result) -> Callable[[Floats], Fl
     if why := why_not_at_base_rate(state, result):
         raise InputError(why)
     assert state.decisions.base_rate is not None
-    learned = state.evaluation.sets[state.evaluation.roles.choosing]
+    learned = state.own_evaluation.sets[state.own_evaluation.roles.choosing]
     seen = float(np.average(learned.actual, weights=learned.weights))
     return partial(calibration.at_base_rate, seen=seen, wanted=state.decisions.base_rate)
 

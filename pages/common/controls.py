@@ -8,6 +8,7 @@ from engine.analysis.session import Analysis
 from engine.analysis.undo import attached_work
 from engine.evaluation.evaluation import Evaluation
 from engine.training.result import Result
+from engine.wording import capital
 
 from . import notices
 from .text import plain
@@ -16,7 +17,7 @@ COLUMN_WIDTH = 340
 
 
 def row_set(evaluation: Evaluation) -> str:
-    titles = {part: evaluation.sets[part].title.capitalize() for part in evaluation.shown_sets}
+    titles = {part: plain(capital(evaluation.sets[part].title)) for part in evaluation.shown_sets}
     if len(titles) == 1:
         st.caption(plain(f"Measured on {evaluation.judged.title}"), width="content")
         return evaluation.roles.judging

@@ -19,13 +19,19 @@ export default async function (component) {{
 }}
 """
 _maker = st.components.v2.component("skewlens_figures", js=_LOADER)
+_WATCHER = f"""
+window.skewlensCharts ??= ({{ target }}) => {{
+  const frame = target.closest?.('[data-testid="stPlotlyChart"]');
+  if (frame) {_IMPORT}.then((module) => module.offerChart(frame), console.warn);
+}};
+document.addEventListener("pointerover", window.skewlensCharts);
+"""
 _STYLES = (assets.STATIC / "saving.css").read_text(encoding="utf-8")
 
 
 def watch_charts() -> None:
-    """Gives every chart on the page its buttons to save."""
-    script = f"window.skewlensCharts ??= {_IMPORT}.then((module) => module.watchCharts());"
-    st.html(f"<style>{_STYLES}</style><script>{script}</script>", unsafe_allow_javascript=True)
+    """Gives each chart its buttons to save, when it is first pointed at."""
+    st.html(f"<style>{_STYLES}</style><script>{_WATCHER}</script>", unsafe_allow_javascript=True)
 
 
 def offer_all(state: AnalysisState, offer_zip: Callable[[bytes], None]) -> None:

@@ -48,7 +48,7 @@ def keep(analysis: Analysis, state: AnalysisState) -> None:
         on_change=lambda: analysis.rename(st.session_state[key]),
     )
     with st.container(horizontal=True):
-        whole = "The table, models, costs and pins in one file, to open in another Skewlens."
+        whole = "The table, any files of new rows, the models, costs and pins in one file, to open in another Skewlens."
         _download(state, "Analysis file", f"analysis{SUFFIX}", lambda: to_archive(state), whole)
         repeat = "`skewlens run FILE --settings THIS --out DIR` gives the same numbers again."
         _download(state, "Settings", "settings.json", lambda: Settings.of(state).dumps(), repeat)

@@ -60,7 +60,7 @@ def test_the_main_job_needs_no_pointer_on_a_tablet_in_the_dark(new_page, server)
     assert threshold > before
 
     use(page, "link", "Compare", "Shift+Tab")
-    expect(page.get_by_text(re.compile("Too close to call|clearly ahead")).first).to_be_visible()
+    expect(page.get_by_text(re.compile("Too close to call|clearly ahead|are tied")).first).to_be_visible()
     use(page, "link", "Share")
     with page.expect_download() as started:
         use(page, "button", "Download the report")

@@ -36,8 +36,8 @@ def wait_until_saved(page, server, is_complete):
     settle(page)
     analysis_id = page.url.partition("analysis=")[2]
     for _ in range(1800):
-        with suppress(InputError):
-            if is_complete(restore(AnalysisFolder(server.home, analysis_id).read(), "The analysis")):
+        with suppress(InputError), AnalysisFolder(server.home, analysis_id).reading() as saved:
+            if is_complete(restore(saved, "The analysis")):
                 return
         page.wait_for_timeout(100)
     raise AssertionError("The change was never saved.")
@@ -139,7 +139,7 @@ def test_an_analysis_outlives_the_server_and_every_page_opens_by_its_address(pag
 def test_the_list_of_analyses_is_for_the_person_at_the_machine_only(page, new_page, tmp_path):
     with Server(tmp_path, "--server.allowedHosts=127.0.0.1", "--server.allowedHosts=skewlens.example") as shared:
         page.goto(f"{shared.url}/?sample=ozone&models=logistic")
-        wait_until_saved(page, shared, lambda saved: saved.table is not None)
+        wait_until_saved(page, shared, lambda saved: saved.basis.table is not None)
         page.reload()
         expect(page.get_by_text("Saved analyses (1)")).to_be_visible()
         visitor = new_page()

@@ -88,7 +88,8 @@ def test_memory_levels_off_and_a_pin_says_when_it_is_not_saved(page, tmp_path):
         for number in range(7):
             if number:
                 click(page, "Open another table")
-            upload(page, data, f"claims {number}.csv")
+            (file := tmp_path / f"claims {number}.csv").write_bytes(data)
+            upload(page, file)
             page.get_by_role("heading", name=f"claims {number}").wait_for()
             settle(page)
             used.append(psutil.Process(server.process.pid).memory_info().rss)

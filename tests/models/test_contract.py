@@ -18,6 +18,7 @@ from benchmarks.driving import ROOT
 from engine.errors import Cancelled, InputError
 from engine.models.registry import MODEL_KEYS, model_spec
 from engine.models.rows import TrainingRows
+from engine.native_threads import one_native_thread
 from engine.progress import Monitor
 from engine.storage import codec
 from engine.training.sampling import Sampling
@@ -36,6 +37,7 @@ def model(request):
     return model_spec(key).estimator(task)(**QUICK.get(key, {}), random_state=0)
 
 
+@one_native_thread()
 def test_passes_scikit_learns_checks(model):
     outcomes = check_estimator(model, expected_failed_checks=EXPECTED_FAILURES, on_fail=None, on_skip=None)
     assert len(outcomes) > 40

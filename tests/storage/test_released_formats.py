@@ -114,3 +114,23 @@ def test_a_version_1_folder_is_not_written_by_looking_and_is_whole_after_a_chang
     analysis.rename("Changed")
     analysis.flush()
     assert figures(Library(tmp_path).open(folder.name, Visit()).state) == figures(opened("version_1").state)
+
+
+def test_version_2_keeps_its_models_files_and_decisions():
+    state = opened("version_2").state
+    test_rows = state.basis.dataset.rows[state.basis.dataset.test]
+    for result in state.results:
+        rescored = score_file(state, result, state.basis.source).rows["score"][test_rows]
+        np.testing.assert_allclose(rescored, result.scored("test").scores, rtol=1e-9)
+    released = json.loads((HERE / "version_2_results.json").read_text())
+    assert figures(state) == {name: pytest.approx(model, rel=1e-9) for name, model in released.items()}
+    assert (len(state.new_files), len(live_pins(state.evaluation)), state.decisions.costs.fn_share) == (1, 1, 0.45)
+
+
+def test_version_2_settings_give_the_same_scores_and_flags(tmp_path):
+    (file := tmp_path / "claims.csv").write_bytes(opened("version_2").source.data)
+    main(["run", str(file), "--settings", str(HERE / "version_2_settings.json"), "--out", str(tmp_path / "out")])
+    released = json.loads((HERE / "version_2_results.json").read_text())
+    assert figures(from_path(tmp_path / "out")) == {
+        name: pytest.approx(each, rel=1e-6) for name, each in released.items()
+    }

@@ -30,7 +30,7 @@ def build_report(evaluation: Evaluation, sections: Sequence[Section] = (), scene
     chosen, part = chosen_model(evaluation), evaluation.roles.judging
     verdict = verdict_of(evaluation, part)
     sections = [*score_sections(evaluation, chosen), *sections]
-    return _render(
+    return render_page(
         "report.html.jinja",
         evaluation,
         sections,
@@ -46,13 +46,13 @@ def build_report(evaluation: Evaluation, sections: Sequence[Section] = (), scene
 def build_inline(evaluation: Evaluation) -> str:
     """The explorer alone, for a notebook. Its frame keeps it apart from the notebook's page and from other cells."""
     sections = score_sections(evaluation, chosen_model(evaluation)) if evaluation.task == "regression" else []
-    page = _render("inline.html.jinja", evaluation, sections)
+    page = render_page("inline.html.jinja", evaluation, sections)
     title = html.escape(f"Skewlens: {evaluation.subject.title}")
     frame = 'width="100%" height="900" style="border:0" allow="fullscreen"'
     return f'<iframe title="{title}" {frame} srcdoc="{html.escape(page)}"></iframe>'
 
 
-def _render(
+def render_page(
     template: str, evaluation: Evaluation, sections: Sequence[Section], scenes: Sequence[Scene] = (), **words: Any
 ) -> str:
     return (

@@ -8,15 +8,11 @@ import { figuresIn, fileName, offerSaving, paragraph, sheet, svg, toBlob, toSvg 
 const SLIDE = { width: 1280, height: 720 };
 const done = new Set();
 
-/** Streamlit's own charts get their buttons when they are first pointed at. */
-export function watchCharts() {
-  document.addEventListener("pointerover", ({ target }) => {
-    const frame = target.closest?.('[data-testid="stPlotlyChart"]');
-    const figure = () => {
-      const { data, layout } = frame.querySelector(".js-plotly-plot");
-      return { ...layout.meta, ...JSON.parse(JSON.stringify({ data, layout })) };
-    };
-    if (frame) offerSaving(frame, loadPlotly, figure);
+/** For the frame of one of Streamlit's own charts. */
+export function offerChart(frame) {
+  offerSaving(frame, loadPlotly, () => {
+    const { data, layout } = frame.querySelector(".js-plotly-plot");
+    return { ...layout.meta, ...JSON.parse(JSON.stringify({ data, layout })) };
   });
 }
 

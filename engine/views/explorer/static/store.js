@@ -15,6 +15,7 @@ export class Store {
   #moved = new Set();
   #postponed = null;
   #isStale = false;
+  #awaited = null;
 
   /** `host` has `fetchScores(id)` and `send(action)`. `view` has `draw()`, `move()` and `fail(error)`. */
   constructor(host, view) {
@@ -211,6 +212,7 @@ export class Store {
 
   /** `threshold` is the rule's outcome, where that is known already. */
   chooseRule(rule, threshold = this.model.threshold) {
+    if (threshold === this.model.threshold) this.#awaited = { rule, replaces: threshold };
     this.model.threshold = threshold;
     this.send({ type: "rule", rule });
     this.#draw();
@@ -242,6 +244,10 @@ export class Store {
   }
 
   pin() {
+    // A rule that was just chosen has no number on screen yet, and the old one is not what is meant.
+    if (this.#awaited?.replaces === this.model.threshold) {
+      return this.send({ type: "pin", ...this.#standing, rule: this.#awaited.rule, threshold: null });
+    }
     const { value, reason } = this.model.threshold;
     const review = this.model.review && { ...this.model.review, value: this.review };
     this.data.pins.push({ key: this.model.key, threshold: value, reason, ...this.#standing, review });
