@@ -94,28 +94,31 @@ def _log_ticks(values: Sequence[float]) -> list[float]:
 
 
 def study_figure(study: Study) -> go.Figure:
-    """Models by samplers, coloured by the gain over the plain model. Only a clear gain or loss gets a mark."""
+    """Samplers by models, coloured by the gain over the plain model. Only a clear gain or loss gets a mark.
+
+    The samplers run down, since there are more of them and a phone is narrow.
+    """
     models = list(dict.fromkeys(cell.model for cell in study.cells))
     samplings = list(dict.fromkeys(cell.sampling for cell in study.cells))
-    gains = np.full((len(models), len(samplings)), np.nan)
+    gains = np.full((len(samplings), len(models)), np.nan)
     labels, hovers = np.full(gains.shape, "", dtype=object), np.full(gains.shape, "", dtype=object)
     for cell in study.cells:
-        at = models.index(cell.model), samplings.index(cell.sampling)
+        at = samplings.index(cell.sampling), models.index(cell.model)
         gains[at] = cell.gain
         labels[at] = f"{cell.average_precision:.3f}{' ▲' if cell.low > 0 else ' ▼' if cell.high < 0 else ''}"
         hovers[at] = f"Change {cell.gain:+.3f} ({cell.low:+.3f} to {cell.high:+.3f})"
     # Never narrower than the intervals, so that noise stays pale.
     reach = max([0.01, *(max(abs(cell.gain), cell.high - cell.low) for cell in study.cells if math.isfinite(cell.low))])
-    figure = new_figure(height=150 + 40 * len(models))
+    figure = new_figure(height=130 + 34 * len(samplings))
     figure.add_heatmap(
         z=gains,
-        x=[sampling.title.replace(" to ", "<br>to ") for sampling in samplings],
-        y=labels_apart(models, 24),
+        x=labels_apart(models, 24),
+        y=[sampling.title for sampling in samplings],
         text=labels,
         texttemplate="%{text}",
         textfont={"color": "#14181f"},
         customdata=hovers,
-        hovertemplate="%{y}, %{x}<br>%{customdata}<extra></extra>",
+        hovertemplate="%{x}, %{y}<br>%{customdata}<extra></extra>",
         colorscale=[(0, "#f0955a"), (0.5, "#f1f2f4"), (1, "#6aaede")],
         zmin=-reach,
         zmax=reach,
@@ -123,5 +126,5 @@ def study_figure(study: Study) -> go.Figure:
         ygap=3,
         showscale=False,
     )
-    figure.update_xaxes(side="top", showgrid=False, autotickangles=[0, -90])
+    figure.update_xaxes(side="top", showgrid=False, autotickangles=[0, -90], type="category")
     return figure.update_yaxes(autorange="reversed", showgrid=False, type="category")

@@ -122,6 +122,10 @@ def test_a_researcher_guarantees_recall_by_patient_and_checks_subgroups(new_page
     click(page, "Are the probabilities right?", "tab")
     expect(page.get_by_text("Share with outcome = relapse")).to_be_visible()
     look(page, "researcher-5")
+    click(page, "Recalibrate")
+    wait_for_fits(page)
+    expect(page.get_by_text("Raw scores, before any correction")).to_be_visible()
+    look(page, "researcher-6")
 
 
 def test_a_student_prunes_a_regression_tree_and_compares_it(new_page, server):
