@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.steps import wait_for_curves
+from benchmarks.steps import wait_for_answer, wait_for_curves
 from engine.evaluation.decisions import Decisions
 from tests.browser.exploring import open_dashboard, open_report, shown_counts, shown_threshold, true_counts
 from tests.browser.steps import keep_picture
@@ -44,6 +44,8 @@ def test_a_phone_drags_both_handles_and_reaches_every_button(new_page, server, t
         assert distance * (float(shown.input_value()) - float(before)) > 0
     assert shown_counts(page) == true_counts(analysis.results()[0].scored("test"), shown_threshold(page))
     page.get_by_role("button", name="Pin", exact=True).tap()
+    expect(page.get_by_test_id("pins").get_by_role("rowheader")).to_be_visible()
+    wait_for_answer(page)
     assert page.get_by_test_id("pins").get_by_role("rowheader").bounding_box()["height"] < 200
     for control in page.locator(":is(.sk-toolbar, .sk-decision, .sk-zones) :is(button, input):visible").all():
         box = control.bounding_box()
